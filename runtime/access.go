@@ -1,0 +1,88 @@
+package runtime
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+)
+
+// Data returns the elements of a contiguous CPU tensor, without a copy. The
+// slice is valid until t is released. If t borrows its memory, t must also stay
+// reachable, as a kernel's operands do.
+//
+// Data is meant for kernels, where a panic becomes the op's error: it panics if
+// t is released, strided or not of type T. [ToSlice] returns errors instead.
+func Data[T Element](t *Tensor) []T {
+	t.mustHold(DTypeOf[T]())
+	if !t.contiguous {
+		panic(ErrValue.Errorf("Data needs a contiguous tensor; use StridedData for this %v", t))
+	}
+	return unsafe.Slice((*T)(t.data), t.length)
+}
+
+// StridedData is [Data] for a tensor of any layout. The element at index
+// (i, j, ...) is data[origin + i*strides[0] + j*strides[1] + ...].
+func StridedData[T Element](t *Tensor) (data []T, origin int) {
+	t.mustHold(DTypeOf[T]())
+	low, high := t.span()
+	return unsafe.Slice((*T)(unsafe.Add(t.data, low*t.dtype.Size())), high-low), -low
+}
+
+// Offsets yields, in row-major order, each element's position and its distance
+// from the origin of [StridedData].
+func (t *Tensor) Offsets() iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		position := 0
+		for r := range rows(t, t) {
+			for i := range r.length {
+				if !yield(position, r.srcOffset+i*r.srcStride) {
+					return
+				}
+				position++
+			}
+		}
+	}
+}
+
+// ToSlice returns a copy of t's elements, in row-major order.
+func ToSlice[T Element](t *Tensor) ([]T, error) {
+	if err := t.holds(DTypeOf[T]()); err != nil {
+		return nil, err
+	}
+	if t.contiguous {
+		return slices.Clone(Data[T](t)), nil
+	}
+	dense, err := t.Clone()
+	if err != nil {
+		return nil, err
+	}
+	defer dense.Release()
+	return slices.Clone(Data[T](dense)), nil
+}
+
+func (t *Tensor) mustHold(dtype DType) {
+	if t == nil || t.dtype != dtype || t.released.Load() || t.storage.device != CPU {
+		panic(t.holds(dtype))
+	}
+}
+
+// holds returns an error unless Go code can read t's elements as dtype.
+func (t *Tensor) holds(dtype DType) error {
+	if err := t.onHost(); err != nil {
+		return err
+	}
+	if t.dtype != dtype {
+		return ErrType.Errorf("a %v was read as %v", t, dtype)
+	}
+	return nil
+}
+
+func (t *Tensor) onHost() error {
+	if err := t.usable(); err != nil {
+		return err
+	}
+	if device := t.Device(); device != CPU {
+		return ErrValue.Errorf("the elements of a tensor on %v cannot be reached from the cpu", device)
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/goopgen/go-opgen/runtime/shape"
+)
+
+// A Call is one running op, as its kernel sees it. The call, its args and its
+// outputs are only lent to the kernel: to keep a tensor, take a [Tensor.Alias].
+type Call struct {
+	ctx    context.Context
+	op     *Op
+	device Device
+	dtype  DType
+
+	args      []Value // as the kernel gets them
+	originals []Value // as the caller gave them; set only if the op writes to args
+	results   []Value
+	temps     []*Tensor // released when the call ends
+	scope     shape.Scope
+	work      int    // elements in and out
+	resume    func() // undoes a yield
+}
+
+var calls = sync.Pool{New: func() any { return new(Call) }}
+
+// Context returns the caller's context. Pass it to the ops that a kernel calls.
+func (c *Call) Context() context.Context { return c.ctx }
+
+// Op returns the op that is running.
+func (c *Call) Op() *Op { return c.op }
+
+// Device returns the device that the op runs on.
+func (c *Call) Device() Device { return c.device }
+
+// DType returns the element type that picked the kernel, or zero if none did.
+func (c *Call) DType() DType { return c.dtype }
+
+// Arg returns argument i, converted to its declared type.
+func (c *Call) Arg(i int) Value { return c.args[i] }
+
+// ArgAs returns argument i of a call as a T, as [As] does.
+func ArgAs[T Native](c *Call, i int) T { return As[T](c.args[i]) }
+
+// Out returns result i, which the runtime has allocated for the kernel to fill.
+func (c *Call) Out(i int) *Tensor { return As[*Tensor](c.results[i]) }
+
+// Return sets result i, which the kernel has made itself. The op's caller
+// becomes the owner of the tensors in it.
+func (c *Call) Return(i int, v Value) { c.results[i] = v }
+
+// Call runs the op and stores one value in results for each of its returns.
+// Args are in spec order; trailing ones, and zero Values, take their defaults.
+// On an error, results are left as they were.
+//
+// Prefer the typed functions of a generated package, which call this.
+func (op *Op) Call(ctx context.Context, results []Value, args ...Value) (err error) {
+	op.link.Do(op.makePlan)
+	if ctx == nil {
+		ctx = context.Background()
+	}
+	c := calls.Get().(*Call)
+	c.ctx, c.op = ctx, op
+	finished := false
+	defer func() {
+		if !finished {
+			if err == nil {
+				err = panicError(recover())
+			}
+			err = op.wrap(err)
+			c.dropResults()
+		}
+		c.end()
+	}()
+
+	if len(results) != len(op.Returns) {
+		return ErrValue.Errorf("has %d results, not %d", len(op.Returns), len(results))
+	}
+	if err := c.run(args); err != nil {
+		return err
+	}
+	copy(results, c.results)
+	finished = true
+	return nil
+}
+
+func (c *Call) run(args []Value) error {
+	if err := c.bind(args); err != nil {
+		return err
+	}
+	if err := c.resolveElements(); err != nil {
+		return err
+	}
+	if rules := c.op.plan.shapes; rules != nil {
+		if err := rules.Match(&c.scope, (*operands)(c)); err != nil {
+			return ErrValue.Errorf("%w", err)
+		}
+	}
+	k, err := c.op.findKernel(c.device, c.dtype)
+	if err != nil {
+		return err
+	}
+	if err := c.allocateOutputs(); err != nil {
+		return err
+	}
+	if err := c.layOutInputs(k.strided); err != nil {
+		return err
+	}
+	if err := k.run(c); err != nil {
+		return err
+	}
+	return c.collectResults()
+}
+
+// end undoes all that the call holds and recycles it.
+func (c *Call) end() {
+	for i, t := range c.temps {
+		t.Release()
+		c.temps[i] = nil
+	}
+	if c.resume != nil {
+		c.resume()
+		c.resume = nil
+	}
+	c.args, c.originals, c.results = emptied(c.args), emptied(c.originals), emptied(c.results)
+	c.ctx, c.temps, c.work = nil, c.temps[:0], 0
+	calls.Put(c)
+}
+
+// emptied returns values with no items and no pointers left in its memory.
+func emptied(values []Value) []Value {
+	for i := range values {
+		values[i].ptr = nil
+	}
+	return values[:0]
+}
+
+// temporary ties a new tensor's life to the call.
+func (c *Call) temporary(t *Tensor, err error) (*Tensor, error) {
+	if err == nil {
+		c.temps = append(c.temps, t)
+	}
+	return t, err
+}
+
+func (op *Op) wrap(err error) error { return fmt.Errorf("%s: %w", op.Name, err) }

@@ -1,0 +1,121 @@
+package runtime
+
+import (
+	goruntime "runtime"
+	"unsafe"
+
+	"github.com/goopgen/go-opgen/runtime/shape"
+)
+
+// An ownedTensor packs a tensor, its storage and a few elements into one
+// allocation, which is all that a small result costs.
+type ownedTensor struct {
+	tensor   Tensor
+	storage  storage
+	elements [4]uint64
+}
+
+func newOwnedTensor(dtype DType, dims, strides []int) (*ownedTensor, error) {
+	o := new(ownedTensor)
+	o.tensor.storage = &o.storage
+	o.storage.owners.Store(1)
+	return o, o.tensor.setLayout(dtype, dims, strides)
+}
+
+// Empty returns a contiguous CPU tensor whose elements are unspecified.
+func Empty(dtype DType, dims ...int) (*Tensor, error) {
+	o, err := newOwnedTensor(dtype, dims, nil)
+	if err != nil {
+		return nil, err
+	}
+	if size := o.tensor.length * dtype.Size(); size <= int(unsafe.Sizeof(o.elements)) {
+		o.storage.base, o.storage.size = unsafe.Pointer(&o.elements), size
+	} else if err := o.storage.allocate(size); err != nil {
+		return nil, err
+	}
+	o.tensor.data = o.storage.base
+	return &o.tensor, nil
+}
+
+// Zeros returns a contiguous CPU tensor of zeros.
+func Zeros(dtype DType, dims ...int) (*Tensor, error) {
+	t, err := Empty(dtype, dims...)
+	if err == nil && t.storage.pooled { // all other memory is fresh
+		clear(unsafe.Slice((*byte)(t.data), t.storage.size))
+	}
+	return t, err
+}
+
+// FromSlice returns a CPU tensor with a copy of elements, in row-major order.
+// With no dims, its shape is (len(elements),).
+func FromSlice[T Element](elements []T, dims ...int) (*Tensor, error) {
+	if len(dims) == 0 {
+		dims = []int{len(elements)}
+	}
+	t, err := Empty(DTypeOf[T](), dims...)
+	if err != nil {
+		return nil, err
+	}
+	if t.length != len(elements) {
+		t.Release()
+		return nil, ErrValue.Errorf("%d elements do not fill shape %s", len(elements), shape.Format(dims))
+	}
+	copy(Data[T](t), elements)
+	return t, nil
+}
+
+// FromScalar returns a CPU tensor of rank 0.
+func FromScalar[T Element](element T) *Tensor {
+	t := Must(Empty(DTypeOf[T]()))
+	*(*T)(t.data) = element
+	return t
+}
+
+// Must returns v, or panics with err. Within a kernel, the panic becomes the
+// op's error.
+func Must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// Memory describes elements that belong to someone else.
+type Memory struct {
+	Data     unsafe.Pointer // the element at index zero
+	DType    DType
+	Device   Device
+	Shape    []int
+	Strides  []int // in elements; nil means row-major order
+	ReadOnly bool
+
+	// Free is called once, on any goroutine, when no tensor needs the memory.
+	// It may be nil.
+	Free func()
+}
+
+// Borrow returns a tensor that looks at m, without a copy. If it fails, it
+// does not call m.Free.
+func Borrow(m Memory) (*Tensor, error) {
+	o, err := newOwnedTensor(m.DType, m.Shape, m.Strides)
+	if err != nil {
+		return nil, err
+	}
+	t, s := &o.tensor, &o.storage
+	switch {
+	case m.Device >= deviceLimit:
+		return nil, ErrValue.Errorf("%v is not a device", m.Device)
+	case t.length == 0:
+		m.Data = unsafe.Pointer(&o.elements)
+	case m.Data == nil:
+		return nil, ErrValue.Errorf("a %v has no memory", t)
+	}
+	low, high := t.span()
+	t.data, t.readOnly = m.Data, m.ReadOnly
+	s.device, s.base, s.size = m.Device, unsafe.Add(m.Data, low*m.DType.Size()), (high-low)*m.DType.Size()
+	if m.Free != nil {
+		s.lender = &lender{giveBack: m.Free}
+		goruntime.AddCleanup(o, (*lender).finish, s.lender)
+	}
+	return t, nil
+}

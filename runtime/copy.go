@@ -1,0 +1,126 @@
+package runtime
+
+import (
+	"iter"
+	goruntime "runtime"
+	"slices"
+	"unsafe"
+
+	"github.com/goopgen/go-opgen/runtime/shape"
+)
+
+// Clone returns a contiguous copy of t.
+func (t *Tensor) Clone() (*Tensor, error) {
+	if err := t.usable(); err != nil {
+		return nil, err
+	}
+	return t.Cast(t.dtype)
+}
+
+// Cast returns a contiguous copy of t with elements of type dtype. Elements
+// convert as they do in C; a complex one loses its imaginary part.
+func (t *Tensor) Cast(dtype DType) (*Tensor, error) {
+	if err := t.onHost(); err != nil {
+		return nil, err
+	}
+	out, err := Empty(dtype, t.Shape()...)
+	if err == nil {
+		copyElements(out, t)
+	}
+	return out, err
+}
+
+// CopyFrom sets t's elements to those of src, which must have the same shape.
+// Elements convert as in [Tensor.Cast]. The two may overlap.
+func (t *Tensor) CopyFrom(src *Tensor) error {
+	for _, err := range []error{t.onHost(), src.onHost()} {
+		if err != nil {
+			return err
+		}
+	}
+	if err := t.writable(); err != nil {
+		return ErrValue.Errorf("cannot copy into a tensor that %w", err)
+	}
+	if !slices.Equal(t.Shape(), src.Shape()) {
+		return ErrValue.Errorf("cannot copy shape %s into shape %s", shape.Format(src.Shape()), shape.Format(t.Shape()))
+	}
+	if t.overlaps(src) {
+		var err error
+		if src, err = src.Clone(); err != nil {
+			return err
+		}
+		defer src.Release()
+	}
+	copyElements(t, src)
+	return nil
+}
+
+// writable returns an error that completes "the tensor ...".
+func (t *Tensor) writable() error {
+	switch {
+	case t.readOnly:
+		return ErrValue.Errorf("is read-only")
+	case t.mayRepeatElements():
+		return ErrValue.Errorf("has elements that share memory (strides %s)", shape.Format(t.Strides()))
+	}
+	return nil
+}
+
+// copyElements converts src into dst. They have one shape and do not overlap.
+func copyElements(dst, src *Tensor) {
+	convert := converter(dst.dtype, src.dtype)
+	dstSize, srcSize := dst.dtype.Size(), src.dtype.Size()
+	for r := range rows(dst, src) {
+		convert(
+			run{unsafe.Add(dst.data, r.dstOffset*dstSize), r.dstStride * dstSize},
+			run{unsafe.Add(src.data, r.srcOffset*srcSize), r.srcStride * srcSize},
+			r.length)
+	}
+	goruntime.KeepAlive(dst) // borrowed memory lives only as long as its tensor
+	goruntime.KeepAlive(src)
+}
+
+// A row is a stretch of evenly spaced elements in two tensors.
+type row struct {
+	length               int
+	dstOffset, dstStride int
+	srcOffset, srcStride int
+}
+
+// rows walks two tensors of one shape in row-major order. It merges trailing
+// axes wherever both layouts allow, so contiguous tensors are one row.
+func rows(dst, src *Tensor) iter.Seq[row] {
+	return func(yield func(row) bool) {
+		if dst.length == 0 {
+			return
+		}
+		dims, dstStrides, srcStrides := dst.Shape(), dst.Strides(), src.Strides()
+		r, outer := row{length: 1}, len(dims)
+		for ; outer > 0; outer-- {
+			n, dstStride, srcStride := dims[outer-1], dstStrides[outer-1], srcStrides[outer-1]
+			if r.length == 1 {
+				r.dstStride, r.srcStride = dstStride, srcStride
+			} else if n > 1 && (dstStride != r.length*r.dstStride || srcStride != r.length*r.srcStride) {
+				break
+			}
+			r.length *= n
+		}
+
+		var buffer [8]int
+		index := append(buffer[:0], make([]int, outer)...)
+		for yield(r) {
+			axis := outer - 1
+			for ; axis >= 0 && index[axis] == dims[axis]-1; axis-- {
+				r.dstOffset -= index[axis] * dstStrides[axis]
+				r.srcOffset -= index[axis] * srcStrides[axis]
+				index[axis] = 0
+			}
+			if axis < 0 {
+				return
+			}
+			index[axis]++
+			r.dstOffset += dstStrides[axis]
+			r.srcOffset += srcStrides[axis]
+		}
+	}
+}

@@ -1,0 +1,17 @@
+// Package runtime holds tensors and dispatches op calls to kernels.
+//
+// Generated packages describe their ops to it as tables ([Op]) and wrap them in
+// typed functions. Every call, from any language, takes the same steps in
+// [Op.Call]: bind the arguments, promote element types, check shapes, pick the
+// kernel for the device and element type, allocate the outputs, and run.
+//
+// Import it as rt, to keep it apart from the standard library's runtime:
+//
+//	import rt "github.com/goopgen/go-opgen/runtime"
+//
+// The package is free of cgo. Kernels in C++ enter through runtime/native.
+package runtime
+
+// SupportsVersion1 is named by generated code, so that a package generated for
+// another version of the tables fails to compile. Run go generate to fix that.
+const SupportsVersion1 = true

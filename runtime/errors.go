@@ -1,0 +1,56 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+)
+
+// An ErrorKind classifies an error. Test for one with [errors.Is]. Python
+// raises the exception named beside each.
+type ErrorKind uint8
+
+// The kinds of error. Their numbers are part of the C ABI.
+const (
+	ErrKernel      ErrorKind = iota + 1 // RuntimeError: a kernel failed or panicked
+	ErrType                             // TypeError
+	ErrValue                            // ValueError
+	ErrIndex                            // IndexError
+	ErrOverflow                         // OverflowError
+	ErrNoKernel                         // NotImplementedError
+	ErrOutOfMemory                      // MemoryError
+	ErrReleased                         // RuntimeError: a tensor was used after Release
+)
+
+var errorKindNames = map[ErrorKind]string{
+	ErrKernel:      "kernel failed",
+	ErrType:        "wrong type",
+	ErrValue:       "wrong value",
+	ErrIndex:       "index out of range",
+	ErrOverflow:    "value out of range",
+	ErrNoKernel:    "no kernel",
+	ErrOutOfMemory: "out of memory",
+	ErrReleased:    "tensor used after Release",
+}
+
+func (k ErrorKind) Error() string { return errorKindNames[k] }
+
+// Errorf formats an error of kind k, as [fmt.Errorf] does.
+func (k ErrorKind) Errorf(format string, args ...any) error {
+	return &kindError{k, fmt.Errorf(format, args...)}
+}
+
+// KindOf returns the kind of err, or [ErrKernel] if it has none.
+func KindOf(err error) ErrorKind {
+	if kind, ok := errors.AsType[ErrorKind](err); ok {
+		return kind
+	}
+	return ErrKernel
+}
+
+type kindError struct {
+	kind ErrorKind
+	err  error
+}
+
+func (e *kindError) Error() string   { return e.err.Error() }
+func (e *kindError) Unwrap() []error { return []error{e.kind, e.err} }

@@ -1,0 +1,196 @@
+package runtime
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/goopgen/go-opgen/runtime/shape"
+)
+
+// An Op describes one operator. Generated code fills in the exported fields
+// from a checked spec and hands it to [Library.Define]; they never change after.
+type Op struct {
+	Name    string
+	Class   string // what Go and C++ call it
+	Args    []Arg
+	Returns []Return
+
+	Key         string     // the arg whose element type picks the kernel, if any
+	Elements    []DType    // the types that the key may have; nil means all
+	Groups      [][]string // args that are promoted to one element type
+	Unsupported []Device
+	Infer       bool // an infer function gives the shapes that no rule does
+
+	library *Library
+	link    sync.Once
+	plan    plan
+	kernels atomic.Pointer[kernelTable]
+}
+
+// An Arg describes one argument of an [Op].
+type Arg struct {
+	Name    string
+	Type    Type
+	Casts   []Type // further types that a caller may pass
+	Handler Handler
+	Values  []string // the strings allowed; nil means all
+	Default Value    // zero if there is none
+	Written bool     // the kernel changes it
+
+	Elements []DType // the element types allowed; nil means all
+	Like     string  // the arg whose element type this one must have
+	Shape    *shape.Expr
+}
+
+// A Return describes one result of an [Op].
+type Return struct {
+	Name    string
+	Type    Type
+	InPlace string // the arg that is returned
+
+	Element DType  // a fixed element type, or else
+	Like    string // the arg that gives it, or else the op's key does
+	Shape   *shape.Expr
+}
+
+func (a *Arg) optional() bool { return a.Default.typ == NoneType }
+
+// Library returns the library that defines op.
+func (op *Op) Library() *Library { return op.library }
+
+// Fills reports whether the runtime allocates result i for the kernel to fill.
+func (op *Op) Fills(i int) bool {
+	r := &op.Returns[i]
+	return r.Shape != nil || op.Infer && r.Type == TensorType && r.InPlace == ""
+}
+
+// ArgIndex returns the position of the named arg, or -1.
+func (op *Op) ArgIndex(name string) int {
+	return slices.IndexFunc(op.Args, func(a Arg) bool { return a.Name == name })
+}
+
+// A plan is an op's table with names resolved to positions. It is made on the
+// first call, so that a large library costs little to import.
+type plan struct {
+	key     int
+	groups  [][]int
+	like    []int // by arg; nil if no arg constrains its element type
+	written []int
+	returns []returnPlan
+	shapes  *shape.Rules // nil if the op has none
+}
+
+type returnPlan struct {
+	inPlace, like int
+	filled        bool
+}
+
+func (op *Op) makePlan() {
+	p := &op.plan
+	p.key = op.ArgIndex(op.Key)
+	for _, names := range op.Groups {
+		var group []int
+		for _, name := range names {
+			group = append(group, op.ArgIndex(name))
+		}
+		p.groups = append(p.groups, group)
+	}
+
+	var (
+		operands    = make([]shape.Operand, len(op.Args))
+		results     = make([]*shape.Expr, len(op.Returns))
+		like        = make([]int, len(op.Args))
+		constrained bool
+		shaped      bool
+	)
+	for i, arg := range op.Args {
+		operands[i], like[i] = shape.Operand{Name: arg.Name, Pattern: arg.Shape}, op.ArgIndex(arg.Like)
+		constrained = constrained || arg.Like != "" || arg.Elements != nil
+		shaped = shaped || arg.Shape != nil
+		if arg.Written {
+			p.written = append(p.written, i)
+		}
+	}
+	for i, r := range op.Returns {
+		results[i], shaped = r.Shape, shaped || r.Shape != nil
+		p.returns = append(p.returns, returnPlan{op.ArgIndex(r.InPlace), op.ArgIndex(r.Like), op.Fills(i)})
+	}
+	if constrained {
+		p.like = like
+	}
+	if shaped {
+		p.shapes = shape.Compile(operands, results)
+	}
+}
+
+// A Library is the ops of one generated package.
+type Library struct {
+	name string
+	ops  map[string]*Op
+}
+
+var libraries struct {
+	sync.Mutex
+	list []*Library
+}
+
+// NewLibrary returns an empty library that [FindLibrary] can find.
+func NewLibrary(name string) *Library {
+	lib := &Library{name: name, ops: map[string]*Op{}}
+	libraries.Lock()
+	defer libraries.Unlock()
+	libraries.list = append(libraries.list, lib)
+	return lib
+}
+
+// FindLibrary returns the one library of that name in the program.
+func FindLibrary(name string) (*Library, error) {
+	libraries.Lock()
+	defer libraries.Unlock()
+	found := slices.DeleteFunc(slices.Clone(libraries.list), func(l *Library) bool { return l.name != name })
+	if len(found) != 1 {
+		return nil, ErrValue.Errorf("the program has %d op libraries named %q, not one", len(found), name)
+	}
+	return found[0], nil
+}
+
+// Name returns the name that the library was generated with.
+func (l *Library) Name() string { return l.name }
+
+// Define adds op to the library and returns it. It is for package initialisation.
+func (l *Library) Define(op *Op) *Op {
+	op.library, l.ops[op.Name] = l, op
+	return op
+}
+
+// Op returns the op that its spec calls name.
+func (l *Library) Op(name string) (*Op, error) {
+	if op := l.ops[name]; op != nil {
+		return op, nil
+	}
+	return nil, ErrValue.Errorf("%s has no op named %q", l.name, name)
+}
+
+// Ops returns all ops, sorted by name.
+func (l *Library) Ops() []*Op {
+	ops := make([]*Op, 0, len(l.ops))
+	for _, name := range slices.Sorted(maps.Keys(l.ops)) {
+		ops = append(ops, l.ops[name])
+	}
+	return ops
+}
+
+// Err returns the faults of all kernel registrations so far. Each also fails
+// the calls of its own op.
+func (l *Library) Err() error {
+	var faults []error
+	for _, op := range l.Ops() {
+		if table := op.kernels.Load(); table != nil && table.fault != nil {
+			faults = append(faults, op.wrap(table.fault))
+		}
+	}
+	return errors.Join(faults...)
+}

@@ -1,0 +1,123 @@
+package runtime
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Meta is what an infer function says of an output.
+type Meta struct {
+	DType DType // zero means the type that the spec gives
+	Shape []int
+}
+
+// Declare allocates result i. It is for infer functions.
+func (c *Call) Declare(i int, meta Meta) error {
+	r := &c.op.Returns[i]
+	t, err := Empty(cmp.Or(meta.DType, r.Element, c.elementOf(c.op.plan.returns[i].like), c.dtype), meta.Shape...)
+	if err != nil {
+		return KindOf(err).Errorf("%s: %w", r.Name, err)
+	}
+	c.results[i] = tensorValue(t)
+	c.addWork(t.length)
+	return nil
+}
+
+// allocateOutputs makes the results that the kernel only has to fill.
+func (c *Call) allocateOutputs() error {
+	op := c.op
+	for i := range op.Returns {
+		c.results = append(c.results, Value{})
+		if op.Returns[i].Shape == nil {
+			continue
+		}
+		dims, err := op.plan.shapes.Result(&c.scope, i)
+		if err != nil {
+			return ErrValue.Errorf("%w", err)
+		}
+		if err := c.Declare(i, Meta{Shape: dims}); err != nil {
+			return err
+		}
+	}
+	if !op.Infer {
+		return nil
+	}
+	infer := op.kernels.Load().infer
+	if infer == nil {
+		return ErrNoKernel.Errorf("its spec says infer, but no %sInfer is registered", op.Class)
+	}
+	return infer(c)
+}
+
+// collectResults checks what the kernel returned, and makes sure that the
+// caller gets one new owner for each tensor that is not an in-place arg.
+func (c *Call) collectResults() error {
+	for i, plan := range c.op.plan.returns {
+		if plan.filled || plan.inPlace >= 0 {
+			continue
+		}
+		r, v := &c.op.Returns[i], c.results[i]
+		if !r.Type.admits(v.in(r.Type&sequenceMask)) && r.Type != AnyType {
+			return ErrKernel.Errorf("the kernel must return %v for %s, not %s", r.Type, r.Name, v.describe())
+		}
+		owned, err := c.own(i, pack(r.Type, v))
+		if err != nil {
+			return ErrKernel.Errorf("the kernel's result %s: %w", r.Name, err)
+		}
+		c.results[i] = owned
+	}
+	if c.op.plan.written == nil {
+		return nil
+	}
+	c.writeBack()
+	for i, plan := range c.op.plan.returns {
+		if plan.inPlace >= 0 {
+			c.results[i] = c.originals[plan.inPlace]
+		}
+	}
+	return nil
+}
+
+// own returns result i with an alias in place of each tensor that has another owner.
+func (c *Call) own(i int, v Value) (Value, error) {
+	var seen map[*Tensor]bool
+	if v.Len() > 1 {
+		seen = map[*Tensor]bool{}
+	}
+	return v.mapTensors(func(t *Tensor) (*Tensor, error) {
+		if err := t.usable(); err != nil {
+			return nil, err
+		}
+		if seen[t] || c.isLent(t) || contains(c.results[:i], t) {
+			return t.Alias()
+		}
+		if seen != nil {
+			seen[t] = true
+		}
+		return t, nil
+	})
+}
+
+// isLent reports whether t is one of the call's inputs.
+func (c *Call) isLent(t *Tensor) bool { return contains(c.args, t) || slices.Contains(c.temps, t) }
+
+func contains(values []Value, t *Tensor) bool {
+	for _, v := range values {
+		for other := range v.Tensors {
+			if other == t {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// dropResults releases what a failed call has allocated. What its kernel made
+// may still be the kernel's, so that is left to the collector.
+func (c *Call) dropResults() {
+	for i, v := range c.results {
+		if c.op.plan.returns[i].filled && v.typ == TensorType {
+			v.tensor().Release()
+		}
+	}
+}

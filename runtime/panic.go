@@ -1,0 +1,37 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	goruntime "runtime"
+	"strings"
+)
+
+// panicError turns what a deferred function recovered into an error. Our own
+// errors stand as they are; any other panic is a bug, and gets its place.
+func panicError(recovered any) error {
+	err, isError := recovered.(error)
+	if _, ours := errors.AsType[ErrorKind](err); ours {
+		return err
+	}
+	if !isError {
+		err = fmt.Errorf("%v", recovered)
+	}
+	return ErrKernel.Errorf("kernel panicked%s: %w", panicSite(), err)
+}
+
+// panicSite returns " at file:line" for the code that is panicking.
+func panicSite() string {
+	var callers [32]uintptr
+	frames := goruntime.CallersFrames(callers[:goruntime.Callers(0, callers[:])])
+	for panicking := false; ; {
+		frame, more := frames.Next()
+		if panicking && !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf(" at %s:%d", frame.File, frame.Line)
+		}
+		panicking = panicking || frame.Function == "runtime.gopanic"
+		if !more {
+			return ""
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package runtime
+
+import (
+	"math"
+	"unsafe"
+)
+
+// A Scalar is what a spec calls a number: a bool, an int or a float, which
+// remembers which. The zero Scalar means "not set".
+type Scalar struct {
+	typ  Type
+	bits uint64
+}
+
+// Number returns x as a Scalar.
+func Number[T bool | int | float64](x T) Scalar { return ValueOf(x).scalar() }
+
+// Type returns [BoolType], [IntType] or [FloatType], or zero if s is not set.
+func (s Scalar) Type() Type { return s.typ }
+
+// Float returns s as a float64.
+func (s Scalar) Float() float64 {
+	if s.typ == FloatType {
+		return math.Float64frombits(s.bits)
+	}
+	return float64(int(s.bits))
+}
+
+// Int returns s as an int. A float loses its fraction.
+func (s Scalar) Int() int {
+	if s.typ == FloatType {
+		return int(s.Float())
+	}
+	return int(s.bits)
+}
+
+// Bool reports whether s is not zero.
+func (s Scalar) Bool() bool { return s.Float() != 0 }
+
+func (s Scalar) String() string { return s.value().String() }
+
+func (s Scalar) value() Value { return Value{typ: s.typ, bits: s.bits} }
+
+// dtype returns the element type that s has as a tensor, left to itself.
+func (s Scalar) dtype() DType {
+	switch s.typ {
+	case BoolType:
+		return Bool
+	case IntType:
+		return Int64
+	}
+	return Float32
+}
+
+// tensor returns s as a tensor of rank 0, or an error if dtype cannot hold it.
+func (s Scalar) tensor(dtype DType) (*Tensor, error) {
+	t, err := Empty(dtype)
+	if err != nil {
+		return nil, err
+	}
+	exact := Int64
+	if s.typ == FloatType {
+		exact = Float64
+	}
+	converter(dtype, exact)(run{start: t.data}, run{start: unsafe.Pointer(&s.bits)}, 1)
+
+	var fits bool
+	if dtype.category() >= floatCategory {
+		fits = math.IsInf(s.Float(), 0) || !math.IsInf(first[float64](t), 0)
+	} else {
+		fits = first[float64](t) == s.Float() && (s.typ == FloatType || first[int64](t) == int64(s.bits))
+	}
+	if !fits {
+		return nil, ErrOverflow.Errorf("is %v, which does not fit %v", s, dtype)
+	}
+	return t, nil
+}
+
+// first returns the element at index zero of a CPU tensor, converted to T.
+func first[T int64 | float64](t *Tensor) (x T) {
+	converter(DTypeOf[T](), t.dtype)(run{start: unsafe.Pointer(&x)}, run{start: t.data}, 1)
+	return x
+}
+
+// Item returns the one element of a CPU tensor that is not complex.
+func (t *Tensor) Item() (Scalar, error) {
+	if err := t.onHost(); err != nil {
+		return Scalar{}, err
+	}
+	if t.length != 1 || t.dtype.category() == complexCategory {
+		return Scalar{}, ErrType.Errorf("a %v is not one real number", t)
+	}
+	if t.dtype.category() == floatCategory {
+		return Number(first[float64](t)), nil
+	}
+	n := int(first[int64](t))
+	switch {
+	case t.dtype == Bool:
+		return Number(n != 0), nil
+	case t.dtype == Uint64 && n < 0:
+		return Scalar{}, ErrOverflow.Errorf("%d does not fit int64", uint64(n))
+	}
+	return Number(n), nil
+}

@@ -1,0 +1,70 @@
+package runtime
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// A storage is the memory that one or more tensors look at.
+//
+// Memory of our own lies on the Go heap, even when it is large. So a slice of
+// it never dangles, and the collector paces itself on buffers that no one
+// releases. The count of owners only makes reuse prompt.
+type storage struct {
+	owners atomic.Int32
+	device Device
+	pooled bool // base came from hostPool
+	base   unsafe.Pointer
+	size   int
+	lender *lender // set if the memory belongs to someone else
+}
+
+// A lender gives borrowed memory back once: on the last release, or when the
+// collector finds the storage unreachable.
+type lender struct {
+	returned atomic.Bool
+	giveBack func()
+}
+
+func (l *lender) finish() {
+	if !l.returned.Swap(true) {
+		l.giveBack()
+	}
+}
+
+// retain adds an owner, unless the last one has already let go.
+func (s *storage) retain() bool {
+	for {
+		n := s.owners.Load()
+		if n == 0 {
+			return false
+		}
+		if s.owners.CompareAndSwap(n, n+1) {
+			return true
+		}
+	}
+}
+
+func (s *storage) release() {
+	if s.owners.Add(-1) != 0 {
+		return
+	}
+	switch {
+	case s.pooled:
+		hostPool.put(unsafe.Slice((*byte)(s.base), sizeClass(s.size)))
+	case s.lender != nil:
+		s.lender.finish()
+	}
+}
+
+// allocate gives s size bytes of unspecified content.
+func (s *storage) allocate(size int) error {
+	s.size = size
+	if size < minPooledBytes {
+		s.base = unsafe.Pointer(unsafe.SliceData(make([]uint64, (size+7)/8)))
+		return nil
+	}
+	buffer, err := hostPool.get(sizeClass(size))
+	s.base, s.pooled = unsafe.Pointer(unsafe.SliceData(buffer)), err == nil
+	return err
+}

@@ -1,0 +1,100 @@
+package runtime
+
+import (
+	"fmt"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/goopgen/go-opgen/runtime/shape"
+)
+
+// MaxRank is the most axes that a tensor can have.
+const MaxRank = 64
+
+// A Tensor is a strided view of memory, and one owner of that memory.
+//
+// Its shape, strides and element type never change, so any goroutine may read
+// them. Its elements are as safe to share as those of a slice.
+type Tensor struct {
+	storage    *storage
+	data       unsafe.Pointer // the element at index zero
+	dims       []int          // the shape, then the strides
+	length     int
+	released   atomic.Bool
+	dtype      DType
+	contiguous bool
+	readOnly   bool
+	inlineDims [4]int // backs dims up to rank 2
+}
+
+// DType returns the type of t's elements.
+func (t *Tensor) DType() DType { return t.dtype }
+
+// Device returns where t's elements lie.
+func (t *Tensor) Device() Device { return t.storage.device }
+
+// Rank returns the number of t's axes.
+func (t *Tensor) Rank() int { return len(t.dims) / 2 }
+
+// Shape returns the size of each axis. The caller must not change it.
+func (t *Tensor) Shape() []int { return t.dims[:t.Rank():t.Rank()] }
+
+// Strides returns the step along each axis, in elements. A stride may be zero
+// or negative. The caller must not change the slice.
+func (t *Tensor) Strides() []int { return t.dims[t.Rank():] }
+
+// Dim returns the size of one axis. Negative axes count from the end. Like an
+// index into a slice, an axis out of range panics.
+func (t *Tensor) Dim(axis int) int {
+	i, err := shape.Axis(axis, t.Rank())
+	if err != nil {
+		panic(ErrIndex.Errorf("%w", err))
+	}
+	return t.dims[i]
+}
+
+// Len returns the number of t's elements.
+func (t *Tensor) Len() int { return t.length }
+
+// IsContiguous reports whether t's elements lie in row-major order with no gaps.
+func (t *Tensor) IsContiguous() bool { return t.contiguous }
+
+// IsReadOnly reports whether t's memory must not be written.
+func (t *Tensor) IsReadOnly() bool { return t.readOnly }
+
+// Pointer returns the address of the element at index zero, for foreign code.
+// It is valid while t is reachable and not released.
+func (t *Tensor) Pointer() unsafe.Pointer { return t.data }
+
+// IsCheap reports whether t holds on to so little that no one would notice a
+// late Release.
+func (t *Tensor) IsCheap() bool { return !t.storage.pooled && t.storage.lender == nil }
+
+// Release lets go of t's memory, which is freed or reused once its last owner
+// has let go. Slices from [Data] are invalid from then on, and ops refuse t.
+//
+// Release is optional: the collector frees what is never released. It may be
+// called again, and on nil.
+func (t *Tensor) Release() {
+	if t != nil && !t.released.Swap(true) {
+		t.storage.release()
+	}
+}
+
+// usable returns an error unless t's elements may be accessed.
+func (t *Tensor) usable() error {
+	switch {
+	case t == nil || t.storage == nil:
+		return ErrValue.Errorf("the tensor is nil or was not made by a constructor")
+	case t.released.Load():
+		return ErrReleased
+	}
+	return nil
+}
+
+func (t *Tensor) aligned() bool { return uintptr(t.data)&(t.dtype.alignment()-1) == 0 }
+
+// String describes t without its elements, as in "float32 tensor of shape (2, 3)".
+func (t *Tensor) String() string {
+	return fmt.Sprintf("%v tensor of shape %s", t.dtype, shape.Format(t.Shape()))
+}
