@@ -45,8 +45,11 @@ func (c *Call) Arg(i int) Value { return c.args[i] }
 // ArgAs returns argument i of a call as a T, as [As] does.
 func ArgAs[T Native](c *Call, i int) T { return As[T](c.args[i]) }
 
+// Tensor returns argument i, which is a tensor, or nil if it is absent.
+func (c *Call) Tensor(i int) *Tensor { return c.args[i].Tensor() }
+
 // Out returns result i, which the runtime has allocated for the kernel to fill.
-func (c *Call) Out(i int) *Tensor { return As[*Tensor](c.results[i]) }
+func (c *Call) Out(i int) *Tensor { return c.results[i].Tensor() }
 
 // Return sets result i, which the kernel has made itself. The op's caller
 // becomes the owner of the tensors in it.

@@ -181,6 +181,14 @@ func (v Value) mustBe(t Type) Value {
 // Type returns v's type, which is never [NumberType] or [AnyType] alone.
 func (v Value) Type() Type { return v.typ }
 
+// Tensor returns the tensor that v is, or nil if it is something else.
+func (v Value) Tensor() *Tensor {
+	if v.typ != TensorType {
+		return nil
+	}
+	return v.tensor()
+}
+
 // IsNone reports whether v is [None] or was left out.
 func (v Value) IsNone() bool { return v.typ <= NoneType }
 

@@ -1,0 +1,125 @@
+package opgen
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// MaxArgs bounds the args of an op, and its returns.
+const MaxArgs = 1000
+
+// Finish sorts the library, drops repeated ops, works out what follows from the
+// specs, and reports what no dialect allows.
+func (l *Library) Finish(r *Report) {
+	slices.SortFunc(l.Ops, func(a, b *Op) int { return cmp.Or(strings.Compare(a.Name, b.Name), a.Pos.Compare(b.Pos)) })
+	var ops []*Op
+	slots := 0
+	for _, op := range l.Ops {
+		if len(ops) > 0 && ops[len(ops)-1].Name == op.Name {
+			r.Errorf(op.Pos, "op %s is already defined at %v", op.Name, ops[len(ops)-1].Pos).Hintf("rename or remove one of them")
+			continue
+		}
+		ops = append(ops, op)
+		op.checkNames(r)
+		op.resolveElements()
+		op.resolveReturns(r)
+		op.AutogradIndex = -1
+		if !op.Deprecated && op.Dispatch != nil && !op.Dispatch.Comm {
+			op.AutogradIndex = slots
+			slots++
+		}
+	}
+	l.Ops = ops
+}
+
+func (op *Op) checkNames(r *Report) {
+	if checkIdentifier("an op", Ident{op.Name, op.Pos}, r) {
+		if class := op.Class.Name; checkIdentifier("a class", op.Class, r) && (class[0] < 'A' || class[0] > 'Z') {
+			r.Errorf(op.Class.Pos, "the class name %s must start with a capital letter", class).Hintf("write %s", UpperCamel(class))
+		}
+		if op.Function.Name != "" {
+			checkIdentifier("a function", op.Function, r)
+		}
+	}
+	for _, arg := range op.Args {
+		checkIdentifier("an arg", Ident{arg.Name, arg.Pos}, r)
+		for i, value := range arg.Values {
+			if len(Words(value.Name)) == 0 || len(value.Name) > MaxNameLength {
+				r.Errorf(value.Pos, "the value %q of %s cannot name a member of an enum", value.Name, arg.Name).
+					Hintf("it needs an ASCII letter or digit, and at most %d bytes", MaxNameLength)
+			} else if slices.ContainsFunc(arg.Values[:i], func(v Ident) bool { return strings.EqualFold(v.Name, value.Name) }) {
+				r.Errorf(value.Pos, "%s lists the value %q twice", arg.Name, value.Name).Hintf("values must differ in more than letter case")
+			}
+		}
+	}
+	for _, result := range op.Returns {
+		checkIdentifier("a return", Ident{result.Name, result.Pos}, r)
+	}
+}
+
+// resolveElements picks the op's key, and ties the other tensors to it if the
+// op lists its element types.
+func (op *Op) resolveElements() {
+	isTensor := func(a *Arg) bool { return a.Type.Kind == TensorKind }
+	isFree := func(a *Arg) bool { return isTensor(a) && a.Elements == nil && a.Like == nil && !a.AnyElement }
+	leads := func(a *Arg) bool { return isFree(a) && !a.Optional() }
+	namesType := func(a *Arg) bool { return a.Type.Kind == ElementKind }
+	op.Key = cmp.Or(
+		firstArg(slices.Concat(op.Groups...), leads),
+		firstArg(op.Args, leads),
+		firstArg(op.Args, namesType),
+		firstArg(op.Args, isFree),
+	)
+	if op.Elements == nil {
+		op.Key = cmp.Or(op.Key, firstArg(op.Args, isTensor))
+		return
+	}
+	for _, arg := range op.Args {
+		promoted := slices.ContainsFunc(op.Groups, func(group []*Arg) bool {
+			return slices.Contains(group, arg) && slices.Contains(group, op.Key) && !op.Key.Optional()
+		})
+		if isFree(arg) && arg != op.Key && !promoted {
+			arg.Like, arg.Elements = op.Key, op.Elements
+		}
+	}
+}
+
+func firstArg(args []*Arg, match func(*Arg) bool) *Arg {
+	if i := slices.IndexFunc(args, match); i >= 0 {
+		return args[i]
+	}
+	return nil
+}
+
+func (op *Op) resolveReturns(r *Report) {
+	for _, arg := range op.Args {
+		arg.Written = arg.Access == Write && arg.Type.Kind == TensorKind
+	}
+	inferred := false
+	for _, result := range op.Returns {
+		typed := result.Element != "" || result.Like != nil
+		switch {
+		case result.InPlace != nil:
+			result.Origin, result.InPlace.Written = Aliased, true
+			if result.Shape != nil || typed {
+				r.Errorf(result.Pos, "%s is returned in place, so it has the shape and element type of %s", result.Name, result.InPlace.Name).
+					Hintf("remove its shape and element")
+			}
+		case result.Shape != nil:
+			result.Origin = Filled
+			if !typed && op.Key == nil && op.Elements == nil {
+				r.Errorf(result.Pos, "no arg of %s gives the element type of %s", op.Name, result.Name).
+					Hintf("add one, as in \"element: float32\"")
+			}
+		case op.Infer && result.Type.IsTensor():
+			result.Origin, inferred = Filled, true
+		case typed:
+			r.Errorf(result.Pos, "%s has an element type but no shape, so its kernel allocates it", result.Name).
+				Hintf("add a shape, or remove the element")
+		}
+	}
+	if op.Infer && !inferred {
+		r.Errorf(op.Pos, "%s says infer, but has no tensor result that lacks a shape", op.Name).Hintf("remove infer")
+	}
+}

@@ -1,0 +1,123 @@
+// Package mindspore reads MindSpore's op YAML, with opgen's own keys, into the
+// model. It is opgen's native spec format; docs/specs.md describes it.
+package mindspore
+
+import (
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/goopgen/go-opgen/opgen"
+	"github.com/goopgen/go-opgen/opgen/yamlfile"
+)
+
+// Load reads the files of one library. The library is sound only if r has no
+// errors afterwards.
+//
+// What an entry is follows from its content, so files may be laid out in any
+// way. Only three folder names have a meaning: deprecated, function_doc and
+// method_doc.
+func Load(name string, files []*opgen.File, r *opgen.Report) *opgen.Library {
+	parts := make([]part, len(files))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				parts[i] = readFile(files[i], r)
+			}
+		})
+	}
+	workers.Wait()
+
+	lib := &opgen.Library{Name: name}
+	var all part
+	for _, p := range parts {
+		lib.Ops = append(lib.Ops, p.ops...)
+		all.apis = append(all.apis, p.apis...)
+		all.docs = append(all.docs, p.docs...)
+		all.symbols = append(all.symbols, p.symbols...)
+		all.unreadable = all.unreadable || p.unreadable
+	}
+	lib.Finish(r)
+
+	// References into a file that did not parse would only add false reports.
+	if !all.unreadable {
+		linkAPIs(lib, all.apis, r)
+		attachDocs(lib, all.docs, r)
+		nameAclnnCalls(lib, all.symbols, r)
+	}
+	if len(lib.Callable()) == 0 && r.Errors() == 0 {
+		r.Errorf(opgen.Pos{}, "the specs define no op").Hintf("specs are .yaml or .yml files; %d were found", len(files))
+	}
+	return lib
+}
+
+// A part is what one file holds.
+type part struct {
+	ops        []*opgen.Op
+	apis       []yamlfile.Node
+	docs       []doc
+	symbols    []yamlfile.Node
+	unreadable bool
+}
+
+func readFile(file *opgen.File, r *opgen.Report) (p part) {
+	documents, ok := yamlfile.Parse(file, r)
+	if ok && len(documents) == 0 {
+		r.Warnf(opgen.Pos{File: file, Line: 1, Col: 1}, "the file is empty").Hintf("write an op in it, or remove it")
+	}
+	p.unreadable = !ok
+	folder := folderName(file.Path)
+	for _, document := range documents {
+		for _, entry := range document.Entries() {
+			switch {
+			case strings.HasPrefix(entry.Key.Name, "."): // a home for anchors
+			case entry.IsScalar() && strings.HasPrefix(entry.String(), "aclnn"):
+				p.symbols = append(p.symbols, entry)
+			case entry.Has("args") || entry.Has("returns"):
+				p.ops = append(p.ops, readOp(entry, folder == "deprecated", r))
+			case entry.Has("description") || strings.HasSuffix(folder, "doc") && entry.IsMapping():
+				p.docs = append(p.docs, readDoc(entry, folder))
+			case entry.IsList() || entry.Has("op_yaml") || entry.Has("alias") || entry.Has("interface"):
+				p.apis = append(p.apis, entry)
+			default:
+				p.ops = append(p.ops, readOp(entry, folder == "deprecated", r))
+			}
+		}
+	}
+	return p
+}
+
+// folderName returns the name of the folder that holds path, however path was spelled.
+func folderName(path string) string {
+	name := filepath.Base(filepath.Dir(path))
+	if name == "." || name == ".." {
+		if absolute, err := filepath.Abs(path); err == nil {
+			return filepath.Base(filepath.Dir(absolute))
+		}
+	}
+	return name
+}
+
+// nameAclnnCalls gives each op whose Ascend call is generated its CANN symbol.
+func nameAclnnCalls(lib *opgen.Library, table []yamlfile.Node, r *opgen.Report) {
+	renamed := map[string]yamlfile.Node{}
+	for _, entry := range table {
+		if earlier, repeated := renamed[entry.Key.Name]; repeated && earlier.String() != entry.String() {
+			r.Warnf(entry.Key.Pos, "%s is repeated; this one replaces that at %v", entry.Key.Name, earlier.Key.Pos).Hintf("remove one of them")
+		}
+		renamed[entry.Key.Name] = entry
+	}
+	for _, op := range lib.Callable() {
+		if op.Dispatch == nil || op.Dispatch.Routes[opgen.Ascend] != (opgen.Route{}) || op.View {
+			continue
+		}
+		op.Aclnn = "aclnn" + op.Class.Name
+		if entry, ok := renamed[op.Class.Name]; ok {
+			op.Aclnn = entry.String()
+		}
+	}
+}
