@@ -14,6 +14,7 @@ import (
 // A Library is a set of ops, and the overloaded APIs built on them.
 type Library struct {
 	Name string
+	Pos  Pos    // where the name was given, if in a file
 	Ops  []*Op  // sorted by name
 	APIs []*API // sorted by name
 }

@@ -1,0 +1,59 @@
+package cpptarget
+
+import (
+	"slices"
+
+	"github.com/goopgen/go-opgen/emit/cpp"
+	"github.com/goopgen/go-opgen/emit/internal/layout"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+// Names that every op's struct uses for itself.
+const (
+	kernelAlias     = "Kernel"
+	deviceTypeParam = "Device"
+	deviceParamName = "on"
+)
+
+// globalNames are what standard headers declare outside any namespace, and an
+// op library might be called.
+var globalNames = layout.Set(`std opgen main abs clock cos div erf exp floor free gamma index log pow rand random
+	read remainder round select signal sin sqrt system tan tanh time write y0 y1`)
+
+// free returns name, with an underscore if C++ or the struct has a use for it.
+func free(name string, taken ...string) string {
+	if cpp.IsReserved(name) || slices.Contains(taken, name) {
+		return name + "_"
+	}
+	return name
+}
+
+func structName(op *opgen.Op) string { return free(op.Class.Name, kernelAlias, deviceTypeParam) }
+func paramName(name string) string   { return free(name, deviceParamName, deviceTypeParam) }
+
+// enumName keeps an enum apart from its struct, and from the parameter that has its type.
+func enumName(op *opgen.Op, arg *opgen.Arg) string {
+	return free(opgen.UpperCamel(arg.Name), kernelAlias, deviceTypeParam, structName(op), arg.Name)
+}
+
+func memberName(value opgen.Ident) string { return "k" + opgen.UpperCamel(value.Name) }
+
+// Speller implements [emit.Checker].
+func (Target) Speller() opgen.Speller { return opgen.Speller{Language: "C++", Spell: spell} }
+
+func spell(op *opgen.Op, declare func(opgen.Spelling)) {
+	declare(opgen.Spelling{Name: structName(op), Of: opgen.Ident{Name: op.Name, Pos: op.Class.Pos}})
+	for _, arg := range op.Args {
+		of := opgen.Ident{Name: arg.Name, Pos: arg.Pos}
+		declare(opgen.Spelling{Scope: "struct", Name: paramName(arg.Name), Of: of})
+		if arg.Values != nil {
+			declare(opgen.Spelling{Scope: "struct", Name: enumName(op, arg), Of: of})
+		}
+		for _, value := range arg.Values {
+			declare(opgen.Spelling{Scope: "enum " + arg.Name, Name: memberName(value), Of: value})
+		}
+	}
+	for _, r := range op.Results(opgen.Filled) {
+		declare(opgen.Spelling{Scope: "struct", Name: paramName(op.ParamName(r)), Of: opgen.Ident{Name: r.Name, Pos: r.Pos}})
+	}
+}

@@ -1,0 +1,109 @@
+package cpptarget
+
+import (
+	"slices"
+
+	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/emit/cpp"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+var (
+	opDefType   = cpp.Const{Of: runtimeName("OpDef")}
+	deviceParam = cpp.Param{Type: cpp.Ref{To: cpp.Name{Name: deviceTypeParam}}, Name: deviceParamName}
+	deviceTypes = map[opgen.Device]cpp.Name{opgen.CPU: runtimeName("Cpu"), opgen.GPU: runtimeName("Gpu"), opgen.Ascend: runtimeName("Ascend")}
+)
+
+// opStruct declares all that a kernel's author needs to know of op.
+func opStruct(op *opgen.Op) cpp.Decl {
+	runsOn := &cpp.Template{Of: runtimeName("RunsOn")}
+	for _, device := range opgen.Devices {
+		if op.Supports(device) {
+			runsOn.Args = append(runsOn.Args, deviceTypes[device])
+		}
+	}
+	args, results := emit.OperandDocs(op, "- ", paramName)
+	return &cpp.Struct{
+		Doc:   emit.Paragraphs(op.Doc, args, results),
+		Name:  structName(op),
+		Bases: []cpp.Type{runsOn},
+		Members: slices.Concat(
+			[]cpp.Decl{
+				&cpp.Var{Static: true, Constexpr: true, Type: cpp.Pointer{To: cpp.Const{Of: cpp.Char}}, Name: cpp.Name{Name: "name"}, Value: cpp.Str(op.Name)},
+				&cpp.Var{Static: true, Type: opDefType, Name: cpp.Name{Name: "def"}},
+			},
+			enums(op),
+			[]cpp.Decl{kernelType(op)},
+		),
+	}
+}
+
+func enums(op *opgen.Op) (decls []cpp.Decl) {
+	for _, arg := range op.Args {
+		if arg.Values == nil {
+			continue
+		}
+		enum := &cpp.Enum{Name: enumName(op, arg)}
+		for _, value := range arg.Values {
+			enum.Members = append(enum.Members, memberName(value))
+		}
+		decls = append(decls, enum)
+	}
+	return decls
+}
+
+// kernelType declares the signature that every kernel of op must have.
+func kernelType(op *opgen.Op) cpp.Decl {
+	return &cpp.Using{
+		TypeParams: []string{deviceTypeParam},
+		Name:       kernelAlias,
+		Type: &cpp.FuncType{
+			Params: slices.Concat([]cpp.Param{deviceParam}, inputParams(op), outputParams(op)),
+			Result: kernelResult(op),
+		},
+	}
+}
+
+func inputParams(op *opgen.Op) (params []cpp.Param) {
+	for _, arg := range op.Args {
+		params = append(params, cpp.Param{Type: argType(op, arg), Name: paramName(arg.Name)})
+	}
+	return params
+}
+
+func outputParams(op *opgen.Op) (params []cpp.Param) {
+	for _, result := range op.Results(opgen.Filled) {
+		params = append(params, cpp.Param{Type: mutableTensor, Name: paramName(op.ParamName(result))})
+	}
+	return params
+}
+
+func kernelResult(op *opgen.Op) cpp.Type {
+	var types []cpp.Type
+	for _, result := range op.Results(opgen.Returned) {
+		types = append(types, resultType(result.Type))
+	}
+	switch len(types) {
+	case 0:
+		return cpp.Void
+	case 1:
+		return types[0]
+	}
+	return &cpp.Template{Of: stdTuple, Args: types}
+}
+
+// opDefinition defines the table that a host checks against its own.
+func opDefinition(lib *opgen.Library, op *opgen.Op, header string) cpp.Decl {
+	args, results := cpp.Braces{}, cpp.Braces{}
+	for _, arg := range op.Args {
+		args = append(args, cpp.Braces{cpp.Str(arg.Name), typeCode(arg.Type)})
+	}
+	for _, result := range op.Returns {
+		results = append(results, cpp.Braces{cpp.Str(result.Name), typeCode(result.Type)})
+	}
+	return &cpp.Var{
+		Type:  opDefType,
+		Name:  cpp.Name{Name: structName(op) + "::def", Include: header},
+		Value: cpp.Braces{cpp.Str(lib.Name), cpp.Name{Name: "name"}, args, results},
+	}
+}

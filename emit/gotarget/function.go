@@ -1,0 +1,107 @@
+package gotarget
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+func hasDefault(arg *opgen.Arg) bool { return arg.Default != nil }
+
+// declareFunction declares what callers use. Args with defaults go in an options struct.
+func declareFunction(f *jen.File, op *opgen.Op) {
+	params := []jen.Code{jen.Id("ctx").Qual("context", "Context")}
+	callArgs := []jen.Code{jen.Id("ctx"), jen.Id("results").Index(jen.Op(":"))}
+	for _, arg := range op.Args {
+		value := jen.Id("o").Dot(fieldName(arg.Name))
+		if !hasDefault(arg) {
+			name := paramName(op, arg.Name)
+			value, params = jen.Id(name), append(params, jen.Id(name).Add(argType(op, arg, false)))
+		}
+		if arg.Values != nil {
+			callArgs = append(callArgs, rt("EnumValue").Call(value))
+		} else {
+			callArgs = append(callArgs, rt("ValueOf").Call(value))
+		}
+	}
+	var body []jen.Code
+	if slices.ContainsFunc(op.Args, hasDefault) {
+		params = append(params, jen.Id("options").Op("...").Id(optionsName(op)))
+		body = append(body, jen.Id("o").Op(":=").Add(rt("MergeOptions")).Call(jen.Id("options")))
+	}
+
+	document(f.Group, functionDoc(op))
+	f.Func().Id(functionName(op)).Add(parens(params...)).Add(resultTypes(op.Returns)).Block(append(body,
+		jen.Var().Id("results").Index(jen.Lit(len(op.Returns))).Add(rt("Value")),
+		jen.Err().Op(":=").Id(tableName(op)).Dot("Call").Add(parens(callArgs...)),
+		jen.Return(append(each(op.Returns, result), jen.Err())...),
+	)...)
+}
+
+func resultTypes(returns []*opgen.Return) jen.Code {
+	return jen.Params(append(each(returns, func(r *opgen.Return) jen.Code { return goType(r.Type) }), jen.Error())...)
+}
+
+func result(r *opgen.Return) jen.Code {
+	value := jen.Id("results").Index(jen.Lit(r.Index))
+	if r.Type.IsTensor() {
+		return value.Dot("Tensor").Call()
+	}
+	return rt("As").Types(goType(r.Type)).Call(value)
+}
+
+func functionDoc(op *opgen.Op) string {
+	lead := functionName(op) + " calls the op " + op.Name + "."
+	if op.Doc != "" {
+		lead = functionName(op) + ": " + op.Doc
+	}
+	args, results := emit.OperandDocs(op, "  - ", func(name string) string {
+		if arg := op.Arg(name); arg != nil && hasDefault(arg) {
+			return fieldName(name)
+		}
+		return paramName(op, name)
+	})
+	if len(op.Returns) > 1 {
+		var names []string
+		for _, r := range op.Returns {
+			names = append(names, paramName(op, op.ParamName(r)))
+		}
+		return emit.Paragraphs(lead, emit.Titled("Args:", args), strings.TrimSpace("It returns "+strings.Join(names, ", ")+".\n"+results))
+	}
+	return emit.Paragraphs(lead, emit.Titled("Args:", args), emit.Titled("Returns:", results))
+}
+
+// declareOptions declares the args that a caller may leave out. A field is a
+// pointer only where its zero value would otherwise hide the default.
+func declareOptions(f *jen.File, op *opgen.Op) {
+	if !slices.ContainsFunc(op.Args, hasDefault) {
+		return
+	}
+	document(f.Group, optionsName(op)+" are the optional args of ["+functionName(op)+"].")
+	f.Type().Id(optionsName(op)).StructFunc(func(g *jen.Group) {
+		for _, arg := range op.Args {
+			if hasDefault(arg) {
+				g.Id(fieldName(arg.Name)).Add(argType(op, arg, !defaultsToZero(arg))).Add(remark("default " + arg.Source.Default))
+			}
+		}
+	})
+}
+
+func declareEnums(f *jen.File, op *opgen.Op) {
+	for _, arg := range op.Args {
+		if arg.Values == nil {
+			continue
+		}
+		enum := enumName(op, arg)
+		document(f.Group, enum+" is the arg "+arg.Name+" of ["+functionName(op)+"].")
+		f.Type().Id(enum).String()
+		document(f.Group, "The values of "+enum+".")
+		f.Const().Defs(each(arg.Values, func(value opgen.Ident) jen.Code {
+			return jen.Id(memberName(op, arg, value)).Id(enum).Op("=").Lit(value.Name)
+		})...)
+	}
+}

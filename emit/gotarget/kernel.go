@@ -1,0 +1,92 @@
+package gotarget
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+func callType() *jen.Statement { return jen.Op("*").Qual(runtimePath, "Call") }
+
+// declareKernel declares the signature of op's kernels, with a method that
+// unpacks a call for one.
+func declareKernel(f *jen.File, op *opgen.Op) {
+	name, filled, returned := kernelName(op), op.Results(opgen.Filled), op.Results(opgen.Returned)
+	params, args := inputs(op)
+	for _, r := range filled {
+		params = append(params, jen.Id(paramName(op, op.ParamName(r))).Add(tensorType()))
+		args = append(args, jen.Id("c").Dot("Out").Call(jen.Lit(r.Index)))
+	}
+	document(f.Group, name+" is a kernel of ["+functionName(op)+"].")
+	f.Type().Id(name).Func().Add(parens(params...)).Add(resultTypes(returned))
+
+	run := jen.Id("k").Add(parens(args...))
+	body := []jen.Code{jen.Return(run)}
+	if len(returned) > 0 {
+		body = slices.Concat(
+			[]jen.Code{assignResults(returned, run)},
+			each(returned, func(r *opgen.Return) jen.Code {
+				return jen.Id("c").Dot("Return").Call(jen.Lit(r.Index), rt("ValueOf").Call(resultVar(r)))
+			}),
+			[]jen.Code{jen.Return(jen.Err())},
+		)
+	}
+	document(f.Group, "Register makes k the op's kernel on a device; see [rt.Op.Register].")
+	f.Func().Params(jen.Id("k").Id(name)).Id("Register").
+		Params(jen.Id("device").Add(rt("Device")), jen.Id("options").Op("...").Add(rt("KernelOption"))).
+		Block(jen.Id(tableName(op)).Dot("Register").Call(jen.Id("device"), adapter(body), jen.Id("options").Op("...")))
+}
+
+// declareInfer does the same for the function that gives the outputs' shapes.
+func declareInfer(f *jen.File, op *opgen.Op) {
+	if !op.Infer {
+		return
+	}
+	name := inferName(op)
+	inferred := slices.DeleteFunc(op.Results(opgen.Filled), func(r *opgen.Return) bool { return r.Shape != nil })
+	params, args := inputs(op)
+	metas := each(inferred, func(*opgen.Return) jen.Code { return rt("Meta") })
+	document(f.Group, name+" gives the shapes of the outputs of ["+functionName(op)+"] that have no rule.")
+	f.Type().Id(name).Func().Add(parens(params...)).Params(append(metas, jen.Error())...)
+
+	body := []jen.Code{assignResults(inferred, jen.Id("infer").Add(parens(args...)))}
+	for _, r := range inferred {
+		body = append(body, jen.If(jen.Err().Op("==").Nil()).Block(
+			jen.Err().Op("=").Id("c").Dot("Declare").Call(jen.Lit(r.Index), resultVar(r)),
+		))
+	}
+	document(f.Group, "Register makes infer the op's infer function, for every device.")
+	f.Func().Params(jen.Id("infer").Id(name)).Id("Register").Params().
+		Block(jen.Id(tableName(op)).Dot("RegisterInfer").Call(adapter(append(body, jen.Return(jen.Err())))))
+}
+
+// inputs returns the parameters that take a call and its args, and what to pass for them.
+func inputs(op *opgen.Op) (params, args []jen.Code) {
+	params, args = []jen.Code{jen.Id("call").Add(callType())}, []jen.Code{jen.Id("c")}
+	for _, arg := range op.Args {
+		t, index := argType(op, arg, arg.Optional()), jen.Lit(arg.Index)
+		params = append(params, jen.Id(paramName(op, arg.Name)).Add(t))
+		switch {
+		case arg.Type.IsTensor():
+			args = append(args, jen.Id("c").Dot("Tensor").Call(index))
+		case arg.Values != nil:
+			args = append(args, jen.Add(t).Call(rt("ArgAs").Types(jen.String()).Call(jen.Id("c"), index)))
+		default:
+			args = append(args, rt("ArgAs").Types(t).Call(jen.Id("c"), index))
+		}
+	}
+	return params, args
+}
+
+func resultVar(r *opgen.Return) jen.Code { return jen.Id("r" + strconv.Itoa(r.Index)) }
+
+func assignResults(returns []*opgen.Return, call jen.Code) jen.Code {
+	return jen.List(append(each(returns, resultVar), jen.Err())...).Op(":=").Add(call)
+}
+
+func adapter(body []jen.Code) jen.Code {
+	return jen.Func().Params(jen.Id("c").Add(callType())).Error().Block(body...)
+}

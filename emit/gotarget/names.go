@@ -1,0 +1,93 @@
+package gotarget
+
+import (
+	"go/doc"
+	"go/token"
+	"strings"
+
+	"github.com/goopgen/go-opgen/emit/internal/layout"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+const (
+	libraryVar    = "Library"
+	optionsSuffix = "Options"
+	kernelSuffix  = "Kernel"
+	inferSuffix   = "Infer"
+)
+
+// localNames are what the body of a generated function needs for itself.
+var localNames = layout.Set(`call ctx err o options results rt`)
+
+// functionName gives an underscore to a class that looks like one of the names
+// derived from another, whether or not that other exists. So adding an op never
+// renames one.
+func functionName(op *opgen.Op) string {
+	class := op.Class.Name
+	for _, suffix := range []string{optionsSuffix, kernelSuffix, inferSuffix} {
+		if strings.HasSuffix(class, suffix) && class != suffix {
+			return class + "_"
+		}
+	}
+	if class == libraryVar || class == "C" {
+		return class + "_"
+	}
+	return class
+}
+
+func tableName(op *opgen.Op) string   { return "op" + op.Class.Name }
+func optionsName(op *opgen.Op) string { return op.Class.Name + optionsSuffix }
+func kernelName(op *opgen.Op) string  { return op.Class.Name + kernelSuffix }
+func inferName(op *opgen.Op) string   { return op.Class.Name + inferSuffix }
+
+func enumName(op *opgen.Op, arg *opgen.Arg) string { return op.Class.Name + fieldName(arg.Name) }
+
+func memberName(op *opgen.Op, arg *opgen.Arg, value opgen.Ident) string {
+	return enumName(op, arg) + opgen.UpperCamel(value.Name)
+}
+
+// fieldName keeps one underscore for a name that starts or ends with any, so
+// that "_size" and "size" stay apart.
+func fieldName(name string) string {
+	if strings.Trim(name, "_") != name {
+		return opgen.UpperCamel(name) + "_"
+	}
+	return opgen.UpperCamel(name)
+}
+
+func paramName(op *opgen.Op, name string) string {
+	param := name
+	if strings.Contains(name, "_") {
+		param = strings.TrimPrefix(name, "_")[:1] + fieldName(name)[1:]
+	}
+	if token.IsKeyword(param) || doc.IsPredeclared(param) || localNames[param] || param == tableName(op) {
+		return param + "_"
+	}
+	return param
+}
+
+// Speller implements [emit.Checker].
+func (Target) Speller() opgen.Speller { return opgen.Speller{Language: "Go", Spell: spell} }
+
+func spell(op *opgen.Op, declare func(opgen.Spelling)) {
+	class := opgen.Ident{Name: op.Name, Pos: op.Class.Pos}
+	for _, name := range []string{functionName(op), optionsName(op), kernelName(op), inferName(op)} {
+		declare(opgen.Spelling{Name: name, Of: class})
+	}
+	for _, arg := range op.Args {
+		of := opgen.Ident{Name: arg.Name, Pos: arg.Pos}
+		declare(opgen.Spelling{Scope: "params", Name: paramName(op, arg.Name), Of: of})
+		if arg.Default != nil {
+			declare(opgen.Spelling{Scope: "options", Name: fieldName(arg.Name), Of: of})
+		}
+		if arg.Values != nil {
+			declare(opgen.Spelling{Name: enumName(op, arg), Of: of})
+		}
+		for _, value := range arg.Values {
+			declare(opgen.Spelling{Name: memberName(op, arg, value), Of: value})
+		}
+	}
+	for _, r := range op.Results(opgen.Filled) {
+		declare(opgen.Spelling{Scope: "params", Name: paramName(op, op.ParamName(r)), Of: opgen.Ident{Name: r.Name, Pos: r.Pos}})
+	}
+}

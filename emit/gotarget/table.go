@@ -1,0 +1,124 @@
+package gotarget
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+// fields are those of a struct literal, in order.
+type fields []jen.Code
+
+func (f *fields) set(name string, value jen.Code) { *f = append(*f, jen.Id(name).Op(":").Add(value)) }
+
+func (f *fields) setArg(name string, arg *opgen.Arg) {
+	if arg != nil {
+		f.set(name, jen.Lit(arg.Name))
+	}
+}
+
+func (f *fields) setList(name string, elem jen.Code, items []jen.Code) {
+	if len(items) > 0 {
+		f.set(name, jen.Index().Add(elem).Values(items...))
+	}
+}
+
+func (f *fields) setShape(e *opgen.Expr) {
+	if e != nil {
+		f.set("Shape", shapeRule(e))
+	}
+}
+
+// literal keeps a short struct on one line.
+func (f fields) literal() jen.Code {
+	const mostOnOneLine = 4
+	if len(f) > mostOnOneLine {
+		return rows(f...)
+	}
+	return jen.Values(f...)
+}
+
+// declareTable declares what the runtime knows of op.
+func declareTable(f *jen.File, op *opgen.Op) {
+	var table fields
+	table.set("Name", jen.Lit(op.Name))
+	table.set("Class", jen.Lit(op.Class.Name))
+	table.setArg("Key", op.Key)
+	table.setList("Elements", rt("DType"), each(op.Elements, elementCode))
+	table.setList("Groups", jen.Index().String(), each(op.Groups, func(group []*opgen.Arg) jen.Code {
+		return jen.Values(each(group, func(arg *opgen.Arg) jen.Code { return jen.Lit(arg.Name) })...)
+	}))
+	var unsupported []jen.Code
+	for _, device := range opgen.Devices {
+		if !op.Supports(device) {
+			unsupported = append(unsupported, rt(device.String()))
+		}
+	}
+	table.setList("Unsupported", rt("Device"), unsupported)
+	if op.Infer {
+		table.set("Infer", jen.True())
+	}
+	table.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
+	table.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
+
+	f.Line().Var().Id(tableName(op)).Op("=").Id(libraryVar).Dot("Define").Call(jen.Op("&").Add(rt("Op")).Add(rows(table...)))
+}
+
+var handlerNames = map[opgen.Handler]string{opgen.Pair: "Pair", opgen.LastPair: "LastPair", opgen.FoldCase: "FoldCase"}
+
+func argRow(arg *opgen.Arg) jen.Code {
+	var row fields
+	row.set("Name", jen.Lit(arg.Name))
+	row.set("Type", typeCode(arg.Type))
+	row.setList("Casts", rt("Type"), each(arg.Casts, typeCode))
+	if arg.Handler != 0 {
+		row.set("Handler", rt(handlerNames[arg.Handler]))
+	}
+	row.setList("Values", jen.String(), each(arg.Values, func(v opgen.Ident) jen.Code { return jen.Lit(v.Name) }))
+	if arg.Default != nil {
+		row.set("Default", constant(arg.Default))
+	}
+	if arg.Written {
+		row.set("Written", jen.True())
+	}
+	row.setList("Elements", rt("DType"), each(arg.Elements, elementCode))
+	row.setArg("Like", arg.Like)
+	row.setShape(arg.Shape)
+	return row.literal()
+}
+
+func returnRow(r *opgen.Return) jen.Code {
+	var row fields
+	row.set("Name", jen.Lit(r.Name))
+	row.set("Type", typeCode(r.Type))
+	row.setArg("InPlace", r.InPlace)
+	if r.Element != "" {
+		row.set("Element", elementCode(r.Element))
+	}
+	row.setArg("Like", r.Like)
+	row.setShape(r.Shape)
+	return row.literal()
+}
+
+// shapeRule lowers a rule to the constructors of runtime/shape.
+func shapeRule(e *opgen.Expr) jen.Code {
+	shape := func(name string, args ...jen.Code) jen.Code { return jen.Qual(shapePath, name).Call(args...) }
+	switch e.Form {
+	case opgen.ConstForm:
+		return shape("Const", jen.Lit(int(e.Int)))
+	case opgen.DimForm:
+		return shape("Dim", jen.Lit(e.Name))
+	case opgen.BroadcastForm:
+		return shape("Broadcast", jen.Lit(e.Name))
+	case opgen.ExactForm:
+		return shape("Exact", jen.Lit(e.Name))
+	case opgen.ListForm:
+		return shape("List", each(e.Args, shapeRule)...)
+	case opgen.CallForm:
+		return shape(opgen.UpperCamel(e.Name), each(e.Args, shapeRule)...)
+	}
+	if e.Sort == opgen.SizeSort || e.Sort == opgen.FlagSort {
+		return shape("Int", jen.Lit(e.Arg.Name))
+	}
+	return shape("Of", jen.Lit(e.Arg.Name))
+}

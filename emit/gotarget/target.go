@@ -1,0 +1,88 @@
+// Package gotarget emits the Go package of a library: for each op, its row in
+// the runtime's table, a typed function, and a type that registers kernels.
+package gotarget
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"go/token"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+const (
+	runtimePath = "github.com/goopgen/go-opgen/runtime"
+	shapePath   = runtimePath + "/shape"
+	nativePath  = runtimePath + "/native"
+)
+
+// Target is the Go target. Its files go straight into the output folder, where
+// kernels written in Go can join them.
+type Target struct {
+	Package string // empty means the library's name
+	Shards  int    // zero means [emit.DefaultShards]
+	Native  bool   // the package links kernels written in C++, and so needs cgo
+}
+
+// Jobs implements [emit.Target].
+func (t Target) Jobs(lib *opgen.Library) []emit.Job {
+	job := func(name string, fill func(*jen.File)) emit.Job {
+		return emit.Job{Path: name + ".gen.go", Render: func() ([]byte, error) {
+			f := jen.NewFile(cmp.Or(t.Package, lib.Name))
+			f.HeaderComment(emit.Header)
+			f.ImportAlias(runtimePath, "rt")
+			f.ImportNames(map[string]string{shapePath: "shape", nativePath: "native"})
+			fill(f)
+			var source bytes.Buffer
+			err := f.Render(&source)
+			return source.Bytes(), err
+		}}
+	}
+	jobs := []emit.Job{job("library", func(f *jen.File) { declareLibrary(f, lib) })}
+	if t.Native {
+		jobs = append(jobs, job("native", func(f *jen.File) { linkKernels(f, lib) }))
+	}
+	for _, shard := range emit.HashShards(lib.Callable(), t.Shards) {
+		jobs = append(jobs, job(shard.Name, func(f *jen.File) {
+			for _, op := range shard.Ops {
+				declareFunction(f, op)
+				declareOptions(f, op)
+				declareEnums(f, op)
+				declareKernel(f, op)
+				declareInfer(f, op)
+				declareTable(f, op)
+			}
+		}))
+	}
+	return jobs
+}
+
+// CheckName implements [emit.Checker].
+func (t Target) CheckName(library string) error {
+	if name := cmp.Or(t.Package, library); !token.IsIdentifier(name) || name == "main" || name == "init" || name == "_" {
+		return errors.New("Go cannot import a package named " + name) //nolint:staticcheck // a proper noun
+	}
+	return nil
+}
+
+func declareLibrary(f *jen.File, lib *opgen.Library) {
+	document(f.Group, libraryVar+" is the table of this package's ops.")
+	f.Var().Id(libraryVar).Op("=").Add(rt("NewLibrary")).Call(jen.Lit(lib.Name))
+	document(f.Group, "If this does not compile, the runtime is of another version: run go generate.")
+	f.Const().Id("_").Op("=").Add(rt("SupportsVersion1"))
+}
+
+// linkKernels registers the kernels in the object file that opgen puts beside the package.
+func linkKernels(f *jen.File, lib *opgen.Library) {
+	symbol := emit.KernelsSymbol(lib)
+	f.CgoPreamble("#cgo LDFLAGS: -lstdc++ -lm")
+	f.CgoPreamble("extern const void *" + symbol + "(void);")
+	document(f.Group, "If "+symbol+" is undefined, run go generate to compile the C++ kernels.")
+	f.Func().Id("init").Params().Block(
+		jen.Qual(nativePath, "Register").Call(jen.Id(libraryVar), jen.Qual("C", symbol).Call()),
+	)
+}

@@ -1,0 +1,105 @@
+package pytarget
+
+import (
+	"strings"
+
+	"github.com/goopgen/go-opgen/emit/internal/layout"
+	"github.com/goopgen/go-opgen/emit/py"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+func native(name string) py.Symbol { return py.Symbol{Module: "._native", Name: name} }
+
+var primitive = py.Symbol{Module: "._primitive", Name: "Primitive"}
+
+// elementName follows NumPy and MindSpore, where bool_ leaves the builtin alone.
+func elementName(e opgen.Element) string {
+	if py.IsBuiltin(string(e)) {
+		return string(e) + "_"
+	}
+	return string(e)
+}
+
+// runtimeExports lists what every package offers beside its ops.
+func runtimeExports() []*py.Export {
+	names := []string{"DType", "Tensor", "from_dlpack"}
+	for _, element := range opgen.Elements {
+		names = append(names, elementName(element))
+	}
+	return []*py.Export{{From: native("").Module, Names: names}, {From: primitive.Module, Names: []string{primitive.Name}}}
+}
+
+var packageNames = func() map[string]bool {
+	names := map[string]bool{}
+	for _, export := range runtimeExports() {
+		for _, name := range export.Names {
+			names[name] = true
+		}
+	}
+	return names
+}()
+
+// primitiveMembers are the attributes of the base class of primitives.
+var primitiveMembers = layout.Set(`name instance_name`)
+
+// standardModules are those that an op library might be named after.
+var standardModules = layout.Set(`abc array builtins cmath code collections copy ctypes decimal enum fractions functools
+	inspect io itertools json logging math numbers operator os platform queue random re select signal site statistics
+	string struct sys test time token trace types typing wave`)
+
+// free returns name, with an underscore if it is a keyword or taken.
+func free(name string, taken bool) string {
+	if taken || py.IsKeyword(name) {
+		return name + "_"
+	}
+	return name
+}
+
+func className(op *opgen.Op) string  { return free(op.Class.Name, packageNames[op.Class.Name]) }
+func handleName(op *opgen.Op) string { return "_" + op.Class.Name }
+
+// functionName also steers clear of the op's class, and of our private modules.
+func functionName(op *opgen.Op) string {
+	name := op.Function.Name
+	name = free(name, packageNames[name] || strings.HasPrefix(name, "_"))
+	return free(name, !op.NoClass && name == className(op))
+}
+
+func paramName(op *opgen.Op, name string) string {
+	return free(name, name == string(self) || name[0] == '_' && name == handleName(op))
+}
+
+func fieldName(op *opgen.Op, arg *opgen.Arg) string {
+	return free(paramName(op, arg.Name), primitiveMembers[arg.Name])
+}
+
+func publicNames(op *opgen.Op) (names []string) {
+	if op.Function.Name != "" {
+		names = append(names, functionName(op))
+	}
+	if !op.NoClass {
+		names = append(names, className(op))
+	}
+	return names
+}
+
+// Speller implements [emit.Checker].
+func (Target) Speller() opgen.Speller { return opgen.Speller{Language: "Python", Spell: spell} }
+
+func spell(op *opgen.Op, declare func(opgen.Spelling)) {
+	if op.Function.Name != "" {
+		declare(opgen.Spelling{Name: functionName(op), Of: opgen.Ident{Name: op.Name, Pos: op.Function.Pos}})
+	}
+	class := opgen.Ident{Name: op.Name, Pos: op.Class.Pos}
+	declare(opgen.Spelling{Name: handleName(op), Of: class})
+	if !op.NoClass {
+		declare(opgen.Spelling{Name: className(op), Of: class})
+	}
+	for _, arg := range op.Args {
+		of := opgen.Ident{Name: arg.Name, Pos: arg.Pos}
+		declare(opgen.Spelling{Scope: "params", Name: paramName(op, arg.Name), Of: of})
+		if arg.PrimInit {
+			declare(opgen.Spelling{Scope: "fields", Name: fieldName(op, arg), Of: of})
+		}
+	}
+}

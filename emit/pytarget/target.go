@@ -1,0 +1,99 @@
+// Package pytarget emits the Python package of a library: a function and a
+// primitive class for each op, with real signatures, types and docstrings.
+//
+// The package also needs the runtime's Python sources and its extension module,
+// which are the same for every library and are no business of this target.
+package pytarget
+
+import (
+	"errors"
+	"path"
+	"slices"
+
+	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/emit/py"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+// Target is the Python target.
+type Target struct {
+	Shards int // zero means [emit.DefaultShards]
+}
+
+// Dir returns the package's folder, within the output folder.
+func Dir(library string) string { return path.Join("python", library) }
+
+// Jobs implements [emit.Target].
+func (t Target) Jobs(lib *opgen.Library) []emit.Job {
+	job := func(name string, module func() *py.Module) emit.Job {
+		return emit.Job{Path: path.Join(Dir(lib.Name), name), Render: func() ([]byte, error) { return module().Bytes(), nil }}
+	}
+	visible := slices.DeleteFunc(lib.Callable(), func(op *opgen.Op) bool { return len(publicNames(op)) == 0 })
+	shards := emit.HashShards(visible, t.Shards)
+	jobs := []emit.Job{
+		job("__init__.py", func() *py.Module { return packageModule(lib, shards) }),
+		job("py.typed", func() *py.Module { return &py.Module{Comment: emit.Header} }),
+	}
+	for _, shard := range shards {
+		jobs = append(jobs, job("_"+shard.Name+".py", func() *py.Module { return shardModule(lib, shard) }))
+	}
+	return jobs
+}
+
+// CheckName implements [emit.Checker].
+func (Target) CheckName(library string) error {
+	if py.IsKeyword(library) || standardModules[library] {
+		return errors.New("Python has a keyword or standard module of that name") //nolint:staticcheck // a proper noun
+	}
+	return nil
+}
+
+// The names and their order are the spec's, so a linter has no say in them.
+const moduleComment = emit.Header + "\nruff: noqa: E741, E742, E743, I001, RUF022"
+
+func shardModule(lib *opgen.Library, shard emit.Shard) *py.Module {
+	module := &py.Module{Comment: moduleComment}
+	for _, op := range shard.Ops {
+		module.Body = append(module.Body, handle(lib, op))
+	}
+	for _, op := range shard.Ops {
+		if op.Function.Name != "" {
+			module.Body = append(module.Body, function(op))
+		}
+		if !op.NoClass {
+			module.Body = append(module.Body, class(op))
+		}
+	}
+	return module
+}
+
+// packageModule gathers the public names. Those that Python has as builtins stay
+// out of __all__, so that "import *" does not displace them.
+func packageModule(lib *opgen.Library, shards []emit.Shard) *py.Module {
+	exports := runtimeExports()
+	for _, shard := range shards {
+		export := &py.Export{From: "._" + shard.Name}
+		for _, op := range shard.Ops {
+			export.Names = append(export.Names, publicNames(op)...)
+		}
+		exports = append(exports, export)
+	}
+
+	module := &py.Module{Comment: moduleComment, Doc: "The ops of " + lib.Name + "."}
+	var listed []string
+	for _, export := range exports {
+		export.Unlisted = map[string]bool{}
+		for _, name := range export.Names {
+			if export.Unlisted[name] = py.IsBuiltin(name); !export.Unlisted[name] {
+				listed = append(listed, name)
+			}
+		}
+		module.Body = append(module.Body, export)
+	}
+	var all py.List
+	for _, name := range slices.Sorted(slices.Values(listed)) {
+		all = append(all, py.Str(name))
+	}
+	module.Body = append(module.Body, &py.Assign{Target: py.Name("__all__"), Value: all})
+	return module
+}

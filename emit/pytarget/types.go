@@ -1,0 +1,101 @@
+package pytarget
+
+import (
+	"slices"
+
+	"github.com/goopgen/go-opgen/emit/py"
+	"github.com/goopgen/go-opgen/opgen"
+)
+
+// kinds is the one table of how spec types are spelled in Python. To a type
+// checker a bool is an int and an int is a float, so a number is a float.
+var kinds = map[opgen.Kind]py.Symbol{
+	opgen.TensorKind:  native("Tensor"),
+	opgen.BoolKind:    py.Builtin("bool"),
+	opgen.IntKind:     py.Builtin("int"),
+	opgen.FloatKind:   py.Builtin("float"),
+	opgen.NumberKind:  py.Builtin("float"),
+	opgen.StringKind:  py.Builtin("str"),
+	opgen.ElementKind: native("DType"),
+	opgen.AnyKind:     {Module: "typing", Name: "Any"},
+}
+
+func annotation(t opgen.Type) py.Type {
+	switch t.Container {
+	case opgen.InTuple:
+		return &py.Generic{Of: py.Builtin("tuple"), Args: []py.Type{kinds[t.Kind], py.Ellipsis{}}}
+	case opgen.InList:
+		return &py.Generic{Of: py.Builtin("list"), Args: []py.Type{kinds[t.Kind]}}
+	}
+	return kinds[t.Kind]
+}
+
+// argType returns all that a caller may pass, without what a wider member implies.
+func argType(arg *opgen.Arg) py.Type {
+	var types []opgen.Type
+	for _, t := range slices.Concat([]opgen.Type{arg.Type}, arg.Casts) {
+		if t.Kind == opgen.NumberKind {
+			t.Kind = opgen.FloatKind
+		}
+		if !slices.Contains(types, t) {
+			types = append(types, t)
+		}
+	}
+	var union py.Union
+	for _, t := range types {
+		switch {
+		case t == opgen.IntKind.Type() && slices.Contains(types, opgen.FloatKind.Type()):
+		case t == opgen.StringKind.Type() && arg.Values != nil:
+			union = append(union, py.Literal(opgen.Names(arg.Values)))
+		default:
+			union = append(union, annotation(t))
+		}
+	}
+	if arg.Optional() {
+		union = append(union, py.None{})
+	}
+	return union
+}
+
+func resultType(op *opgen.Op) py.Type {
+	var types []py.Type
+	for _, r := range op.Returns {
+		t := annotation(r.Type)
+		if r.InPlace != nil && r.InPlace.Optional() {
+			t = py.Union{t, py.None{}}
+		}
+		types = append(types, t)
+	}
+	switch len(types) {
+	case 0:
+		return py.None{}
+	case 1:
+		return types[0]
+	}
+	return &py.Generic{Of: py.Builtin("tuple"), Args: types}
+}
+
+func value(v opgen.Value) py.Expr {
+	switch v := v.(type) {
+	case opgen.Bool:
+		return py.Bool(v)
+	case opgen.Int:
+		return py.Int(v)
+	case opgen.Float:
+		return py.Float(v)
+	case opgen.String:
+		return py.Str(v)
+	case opgen.Element:
+		return native(elementName(v))
+	case *opgen.Sequence:
+		items := make([]py.Expr, len(v.Items))
+		for i, item := range v.Items {
+			items[i] = value(item)
+		}
+		if v.Container == opgen.InList {
+			return py.List(items)
+		}
+		return py.Tuple(items)
+	}
+	return py.None{}
+}
