@@ -65,7 +65,7 @@ func (c *Call) convert(spec *Arg, v Value) (Value, error) {
 	} else if slices.ContainsFunc(spec.Casts, func(t Type) bool { return t.admits(v) }) {
 		v, err = c.cast(spec, v)
 	} else {
-		err = ErrType.Errorf("must be %s, not %s", spec.accepted(), v.describe())
+		err = ErrType.Errorf("must be %s, not %s", spec.Accepts(), v.describe())
 	}
 	if err != nil {
 		return v, err
@@ -73,8 +73,8 @@ func (c *Call) convert(spec *Arg, v Value) (Value, error) {
 	return spec.refine(v)
 }
 
-// accepted lists the types that a caller may pass.
-func (a *Arg) accepted() string {
+// Accepts lists the types that a caller may pass, as in "int or None".
+func (a *Arg) Accepts() string {
 	names := []string{a.Type.String()}
 	for _, t := range a.Casts {
 		names = append(names, t.String())

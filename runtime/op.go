@@ -1,8 +1,6 @@
 package runtime
 
 import (
-	"errors"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -124,73 +122,4 @@ func (op *Op) makePlan() {
 	if shaped {
 		p.shapes = shape.Compile(operands, results)
 	}
-}
-
-// A Library is the ops of one generated package.
-type Library struct {
-	name string
-	ops  map[string]*Op
-}
-
-var libraries struct {
-	sync.Mutex
-	list []*Library
-}
-
-// NewLibrary returns an empty library that [FindLibrary] can find.
-func NewLibrary(name string) *Library {
-	lib := &Library{name: name, ops: map[string]*Op{}}
-	libraries.Lock()
-	defer libraries.Unlock()
-	libraries.list = append(libraries.list, lib)
-	return lib
-}
-
-// FindLibrary returns the one library of that name in the program.
-func FindLibrary(name string) (*Library, error) {
-	libraries.Lock()
-	defer libraries.Unlock()
-	found := slices.DeleteFunc(slices.Clone(libraries.list), func(l *Library) bool { return l.name != name })
-	if len(found) != 1 {
-		return nil, ErrValue.Errorf("the program has %d op libraries named %q, not one", len(found), name)
-	}
-	return found[0], nil
-}
-
-// Name returns the name that the library was generated with.
-func (l *Library) Name() string { return l.name }
-
-// Define adds op to the library and returns it. It is for package initialisation.
-func (l *Library) Define(op *Op) *Op {
-	op.library, l.ops[op.Name] = l, op
-	return op
-}
-
-// Op returns the op that its spec calls name.
-func (l *Library) Op(name string) (*Op, error) {
-	if op := l.ops[name]; op != nil {
-		return op, nil
-	}
-	return nil, ErrValue.Errorf("%s has no op named %q", l.name, name)
-}
-
-// Ops returns all ops, sorted by name.
-func (l *Library) Ops() []*Op {
-	ops := make([]*Op, 0, len(l.ops))
-	for _, name := range slices.Sorted(maps.Keys(l.ops)) {
-		ops = append(ops, l.ops[name])
-	}
-	return ops
-}
-
-// Err returns the faults of all kernel registrations so far. Each also fails
-// the calls of its own op.
-func (l *Library) Err() error {
-	var faults []error
-	for _, op := range l.Ops() {
-		if table := op.kernels.Load(); table != nil && table.fault != nil {
-			faults = append(faults, op.wrap(table.fault))
-		}
-	}
-	return errors.Join(faults...)
 }

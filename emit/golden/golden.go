@@ -3,7 +3,11 @@
 // Run the test with -update to rewrite those files, then review their diff:
 //
 //	func TestGenerated(t *testing.T) {
-//		golden.Generate(t, "opgen.yaml", "testdata/golden")
+//		files, err := project.Generate("opgen.yaml")
+//		if err != nil {
+//			t.Fatal(err)
+//		}
+//		golden.Files(t, "testdata/golden", files)
 //	}
 package golden
 

@@ -1,0 +1,91 @@
+package project
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/goopgen/go-opgen/opgen"
+	"github.com/goopgen/go-opgen/opgen/yamlfile"
+)
+
+// ConfigName is the file that the command reads when it is given no specs.
+const ConfigName = yamlfile.ConfigName
+
+const (
+	configFormat = 1
+	maxShards    = 1000
+)
+
+// A Config says what to generate, and where. Its paths are as the process sees them.
+type Config struct {
+	Name    opgen.Ident // of the library, its Python package and its C++ namespace
+	Package string      // of the Go package; empty means Name
+	Specs   []string    // files or folders
+	Out     string
+	Kernels []string // C++ files or folders
+	CXX     []string // further flags for compiling them
+	Shards  int      // zero means emit.DefaultShards
+	Strict  bool     // warnings are errors
+
+	Dir string // the config's folder, where the compiler runs
+}
+
+// ReadConfig reads a config file. What is wrong within it goes to r.
+func ReadConfig(path string, r *opgen.Report) (*Config, error) {
+	file, err := yamlfile.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{Dir: filepath.Dir(path)}
+	documents, ok := yamlfile.Parse(file, r)
+	if len(documents) != 1 {
+		if ok {
+			r.Errorf(opgen.Pos{File: file, Line: 1, Col: 1}, "the config must be one YAML document, not %d", len(documents)).
+				Hintf("it needs at least the keys name and specs")
+		}
+		return c, nil
+	}
+
+	fields := documents[0].Fields("format", "name", "package", "specs", "out", "kernels", "cxxflags", "shards", "strict")
+	if format := fields.Get("format"); format.Exists() && format.String() != strconv.Itoa(configFormat) {
+		r.Errorf(format.Pos(), "this opgen reads only format %d", configFormat).Hintf("upgrade it")
+	}
+	c.Name, _ = fields.Require("name").Text()
+	c.Package = fields.Get("package").String()
+	c.Specs = c.paths(fields.Require("specs"), r)
+	c.Out = c.resolve(cmp.Or(fields.Get("out").String(), "."))
+	c.Kernels = c.paths(fields.Get("kernels"), r)
+	c.Strict = fields.Get("strict").Bool(false)
+	if flags := fields.Get("cxxflags"); flags.IsScalar() {
+		c.CXX = strings.Fields(flags.String())
+	} else {
+		c.CXX = opgen.Names(flags.Texts())
+	}
+	if shards, ok := fields.Get("shards").Text(); ok {
+		if c.Shards, _ = strconv.Atoi(shards.Name); c.Shards < 1 || c.Shards > maxShards {
+			r.Errorf(shards.Pos, "shards cannot be %s", shards.Name).Hintf("write a number from 1 to %d", maxShards)
+		}
+	}
+	return c, nil
+}
+
+func (c *Config) paths(node yamlfile.Node, r *opgen.Report) (paths []string) {
+	for _, text := range node.Texts() {
+		path := c.resolve(text.Name)
+		if _, err := os.Stat(path); err != nil {
+			r.Errorf(text.Pos, "%s: %v", node.Key.Name, err).Hintf("name a file or folder, relative to the config")
+		}
+		paths = append(paths, path)
+	}
+	return paths
+}
+
+func (c *Config) resolve(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.Dir, filepath.FromSlash(path))
+}

@@ -1,0 +1,64 @@
+// Package project is the generator as a library: it takes a config to the files
+// that "opgen generate" would write. Tests and custom tools start here.
+package project
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/emit/cpptarget"
+	"github.com/goopgen/go-opgen/emit/gotarget"
+	"github.com/goopgen/go-opgen/emit/pytarget"
+	"github.com/goopgen/go-opgen/opgen"
+	"github.com/goopgen/go-opgen/opgen/mindspore"
+	"github.com/goopgen/go-opgen/opgen/yamlfile"
+	"github.com/goopgen/go-opgen/pybridge/python"
+	"github.com/goopgen/go-opgen/runtime/include"
+)
+
+// Generate returns the files for the config at path, and writes nothing. If the
+// input is at fault, the error has every diagnostic.
+func Generate(path string) ([]emit.File, error) {
+	var report opgen.Report
+	config, err := ReadConfig(path, &report)
+	if err != nil {
+		return nil, err
+	}
+	if report.Errors() == 0 {
+		specs, err := yamlfile.Read(config.Specs...)
+		if err != nil {
+			return nil, err
+		}
+		if lib := config.Load(specs, &report); lib != nil {
+			return emit.Generate(lib, config.Targets()...)
+		}
+	}
+	return nil, errors.New(strings.TrimSpace(report.String()))
+}
+
+// Load returns the library in the specs, checked for every target, or nil if r
+// then has errors.
+func (c *Config) Load(specs []*opgen.File, r *opgen.Report) *opgen.Library {
+	r.Strict = r.Strict || c.Strict
+	if name := c.Name.Name; !opgen.IsIdentifier(name) || name[0] == '_' {
+		r.Errorf(c.Name.Pos, "%q cannot be the name of a library", name).Hintf("use ASCII letters, digits and underscores, and start with a letter")
+	}
+	lib := mindspore.Load(c.Name.Name, specs, r)
+	lib.Pos = c.Name.Pos
+	if emit.Check(lib, r, c.Targets()...); r.Errors() > 0 {
+		return nil
+	}
+	return lib
+}
+
+// Targets returns the built-in targets. The slowest comes first, to start first.
+func (c *Config) Targets() []emit.Target {
+	return []emit.Target{
+		gotarget.Target{Package: c.Package, Shards: c.Shards, Native: len(c.Kernels) > 0},
+		pytarget.Target{Shards: c.Shards},
+		cpptarget.Target{},
+		emit.Static{Files: python.Sources(), Dir: pytarget.Dir(c.Name.Name), Comment: "#"},
+		emit.Static{Files: include.Headers, Dir: cpptarget.Dir, Comment: "//"},
+	}
+}

@@ -1,0 +1,78 @@
+//go:build opgen_python
+
+// The class Op: a callable that takes all of an op's args by position.
+
+#include "_cgo_export.h"
+#include "bridge.h"
+
+#include <structmember.h>
+
+typedef struct {
+  PyObject_HEAD
+  vectorcallfunc vectorcall;
+  int32_t id;  // its place in the table in call.go
+  PyObject* library;
+  PyObject* name;
+} OpObject;
+
+static PyObject* call(PyObject* self, PyObject* const* args, size_t flagged_count, PyObject* keywords) {
+  if (keywords != NULL) return PyErr_Format(PyExc_TypeError, "an Op takes no keywords");
+  if (!opgen_can_enter_go()) return NULL;
+
+  OpgenScratch scratch;
+  scratch.kept = NULL;
+  scratch.used = 0;
+  const Py_ssize_t count = PyVectorcall_NARGS(flagged_count);
+  OpgenOpCall call = {
+      .op = ((OpObject*)self)->id,
+      .count = (int32_t)count,
+      .args = opgen_scratch_alloc(&scratch, (size_t)count * sizeof(OpgenValue)),
+  };
+  int ok = call.args != NULL;
+  for (Py_ssize_t i = 0; ok && i < count; i++) ok = opgen_from_python(args[i], &call.args[i], &scratch);
+  if (ok) opgenCall(&call);
+  Py_XDECREF(scratch.kept);
+  return call.result.type != 0 ? opgen_new_tensor(&call.result) : call.object;
+}
+
+static PyObject* op_new(PyTypeObject* type, PyObject* args, PyObject* Py_UNUSED(keywords)) {
+  const char *library, *name;
+  if (!opgen_can_enter_go() || !PyArg_ParseTuple(args, "ss", &library, &name)) return NULL;
+  const int32_t id = opgenFindOp((char*)library, (char*)name);
+  OpObject* op = id != 0 ? PyObject_New(OpObject, type) : NULL;
+  if (op == NULL) return NULL;
+  op->vectorcall = call;
+  op->id = id;
+  op->library = Py_NewRef(PyTuple_GET_ITEM(args, 0));
+  op->name = Py_NewRef(PyTuple_GET_ITEM(args, 1));
+  return (PyObject*)op;
+}
+
+static void op_dealloc(PyObject* self) {
+  Py_DECREF(((OpObject*)self)->library);
+  Py_DECREF(((OpObject*)self)->name);
+  PyObject_Free(self);
+}
+
+static PyMemberDef members[] = {
+    {"library", T_OBJECT_EX, offsetof(OpObject, library), READONLY, NULL},
+    {"name", T_OBJECT_EX, offsetof(OpObject, name), READONLY, NULL},
+    {NULL, 0, 0, 0, NULL},
+};
+
+static PyMethodDef methods[] = {
+    {"__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL},
+    {NULL, NULL, 0, NULL},
+};
+
+PyTypeObject opgen_op_type = {
+    PyVarObject_HEAD_INIT(NULL, 0).tp_name = "opgen.Op",
+    .tp_basicsize = sizeof(OpObject),
+    .tp_flags = Py_TPFLAGS_HAVE_VECTORCALL,
+    .tp_vectorcall_offset = offsetof(OpObject, vectorcall),
+    .tp_call = PyVectorcall_Call,
+    .tp_new = op_new,
+    .tp_dealloc = op_dealloc,
+    .tp_members = members,
+    .tp_methods = methods,
+};

@@ -1,0 +1,69 @@
+"""The extension module: tensors, element types and the way into the dispatcher."""
+
+from typing import Any, Final, Generic, Protocol, TypeVar, final
+
+from . import _glue
+
+glue = _glue
+
+_Result_co = TypeVar("_Result_co", covariant=True)
+
+class SupportsDLPack(Protocol):
+    def __dlpack__(self) -> Any: ...
+
+@final
+class DType:
+    @property
+    def name(self) -> str: ...
+    @property
+    def itemsize(self) -> int: ...
+
+@final
+class Tensor:
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+    @property
+    def ndim(self) -> int: ...
+    @property
+    def dtype(self) -> DType: ...
+    @property
+    def device(self) -> str: ...
+    def __dlpack__(
+        self,
+        *,
+        stream: Any = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any: ...
+    def __dlpack_device__(self) -> tuple[int, int]: ...
+
+@final
+class Op(Generic[_Result_co]):
+    def __init__(self, library: str, name: str, /) -> None: ...
+    @property
+    def library(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+    def __call__(self, *args: object) -> _Result_co: ...
+
+def from_dlpack(x: SupportsDLPack, /) -> Tensor: ...
+
+# The default of a required parameter that follows an optional one.
+REQUIRED: Final[Any]
+
+bool_: Final[DType]
+int8: Final[DType]
+int16: Final[DType]
+int32: Final[DType]
+int64: Final[DType]
+uint8: Final[DType]
+uint16: Final[DType]
+uint32: Final[DType]
+uint64: Final[DType]
+float16: Final[DType]
+bfloat16: Final[DType]
+float32: Final[DType]
+float64: Final[DType]
+complex64: Final[DType]
+complex128: Final[DType]

@@ -1,0 +1,123 @@
+// The plain C interface between a host and its kernels.
+
+#ifndef OPGEN_ABI_H_
+#define OPGEN_ABI_H_
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define OPGEN_ABI_VERSION 1
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// The types of values: one of the first nine, alone or joined with a container.
+enum {
+  OPGEN_NONE = 1,
+  OPGEN_BOOL,
+  OPGEN_INT,
+  OPGEN_FLOAT,
+  OPGEN_STRING,
+  OPGEN_DTYPE,
+  OPGEN_TENSOR,
+  OPGEN_NUMBER,
+  OPGEN_ANY,
+  OPGEN_TUPLE_OF = 0x10,
+  OPGEN_LIST_OF = 0x20,
+};
+
+/// The kinds of error.
+enum {
+  OPGEN_HOST_ERROR,  ///< a service of the host failed, and the host knows why
+  OPGEN_KERNEL_ERROR,
+  OPGEN_TYPE_ERROR,
+  OPGEN_VALUE_ERROR,
+  OPGEN_INDEX_ERROR,
+  OPGEN_OVERFLOW_ERROR,
+  OPGEN_NO_KERNEL_ERROR,
+  OPGEN_MEMORY_ERROR,
+};
+
+/// A tensor, laid out as DLPack's DLTensor. A host always sets strides.
+typedef struct OpgenTensor {
+  void* data;
+  int32_t device_type;
+  int32_t device_id;
+  int32_t ndim;
+  uint8_t type_code;
+  uint8_t type_bits;
+  uint16_t type_lanes;
+  int64_t* shape;
+  int64_t* strides;
+  uint64_t byte_offset;
+} OpgenTensor;
+
+/// An arg or a result.
+///
+/// A sequence of OPGEN_INT or OPGEN_FLOAT points to packed int64_t or double
+/// items. Any other sequence points to OpgenValues.
+typedef struct OpgenValue {
+  int32_t type;
+  int32_t member;  ///< of a string: its place among the values that its spec lists
+  int64_t size;    ///< the bytes of a string, or the items of a sequence
+  union {
+    int64_t integer;      ///< a bool, int or dtype
+    double real;          ///< a float
+    const void* pointer;  ///< a string, an OpgenTensor or items
+  } as;
+} OpgenValue;
+
+typedef struct OpgenCall OpgenCall;
+
+/// What a host does for a kernel, during its call.
+typedef struct OpgenHost {
+  /// Returns a contiguous tensor on the call's device, or NULL. It lives until
+  /// the call ends, unless it is part of a result.
+  const OpgenTensor* (*allocate)(const OpgenCall* call, int32_t dtype, const int64_t* shape,
+                                 int32_t ndim);
+  /// Copies the next of the results that the kernel makes itself.
+  void (*add_result)(const OpgenCall* call, const OpgenValue* value);
+  /// Makes the call fail.
+  void (*fail)(const OpgenCall* call, int32_t kind, const char* message, size_t length);
+} OpgenHost;
+
+/// One call of a kernel. All that it points to is valid until the kernel returns.
+struct OpgenCall {
+  const OpgenHost* host;
+  uintptr_t host_data;
+  void* stream;              ///< where a GPU or Ascend kernel launches its work
+  const OpgenValue* values;  ///< the args, then the outputs to fill
+  size_t count;
+};
+
+/// An arg or result in an op's definition.
+typedef struct OpgenParam {
+  const char* name;
+  int32_t type;
+} OpgenParam;
+
+/// A registered kernel, in a list.
+typedef struct OpgenKernel {
+  int32_t abi_version;
+  const struct OpgenKernel* next;
+
+  const char* library;
+  const char* op;
+  const OpgenParam* args;
+  size_t arg_count;
+  const OpgenParam* results;
+  size_t result_count;
+
+  int32_t device;
+  int32_t dtype;    ///< 0 if it serves all element types
+  int32_t strided;  ///< whether it takes inputs that are not contiguous
+  void (*run)(const struct OpgenKernel* kernel, const OpgenCall* call);  ///< never throws
+  void (*function)(void);                                                ///< for run's own use
+} OpgenKernel;
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif
+
+#endif  // OPGEN_ABI_H_

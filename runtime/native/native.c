@@ -1,0 +1,56 @@
+#include "native.h"
+
+#include <pthread.h>
+
+#include "_cgo_export.h"
+
+int opgen_forked;
+
+static void note_fork(void) { opgen_forked = 1; }
+
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
+
+// cgo cannot export functions with const parameters, hence these three.
+
+static const OpgenTensor* allocate(const OpgenCall* call, int32_t dtype, const int64_t* shape,
+                                   int32_t ndim) {
+  return opgenAllocate(call->host_data, dtype, (int64_t*)shape, ndim);
+}
+
+static void add_result(const OpgenCall* call, const OpgenValue* value) {
+  opgenAddResult(call->host_data, (void*)value);
+}
+
+static void fail(const OpgenCall* call, int32_t kind, const char* message, size_t length) {
+  opgenFail(call->host_data, kind, (char*)message, length);
+}
+
+const OpgenHost* opgen_go_host(void) {
+  static const OpgenHost host = {allocate, add_result, fail};
+  return &host;
+}
+
+void opgen_run_kernel(const OpgenKernel* kernel, const OpgenCall* call) { kernel->run(kernel, call); }
+
+void opgen_delete_dlpack(void* managed, int versioned) {
+  OpgenVersionedTensor* current = managed;
+  OpgenManagedTensor* legacy = managed;
+  if (versioned && current->deleter) current->deleter(current);
+  if (!versioned && legacy->deleter) legacy->deleter(legacy);
+}
+
+static void delete_legacy(OpgenManagedTensor* managed) {
+  if (!opgen_forked) opgenEndExport(managed->manager);
+}
+
+static void delete_versioned(OpgenVersionedTensor* managed) {
+  if (!opgen_forked) opgenEndExport(managed->manager);
+}
+
+void opgen_set_deleter(void* managed, int versioned) {
+  if (versioned) {
+    ((OpgenVersionedTensor*)managed)->deleter = delete_versioned;
+  } else {
+    ((OpgenManagedTensor*)managed)->deleter = delete_legacy;
+  }
+}

@@ -1,0 +1,54 @@
+package native
+
+// #include "native.h"
+import "C"
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	rt "github.com/goopgen/go-opgen/runtime"
+)
+
+// Register gives lib's ops their kernels from a list of OpgenKernels. Generated
+// code calls it. Kernels of other libraries, or of ops that are gone, are passed over.
+func Register(lib *rt.Library, list unsafe.Pointer) {
+	for kernel := (*C.OpgenKernel)(list); kernel != nil; kernel = kernel.next {
+		if kernel.abi_version != C.OPGEN_ABI_VERSION { // then no other field can be trusted
+			for _, op := range lib.Ops() {
+				op.Refuse(stale("for another version of opgen"))
+			}
+			return
+		}
+		op, err := lib.Op(C.GoString(kernel.op))
+		switch {
+		case err != nil || C.GoString(kernel.library) != lib.Name():
+		case !matches(kernel, op):
+			op.Refuse(stale("from another spec"))
+		default:
+			var options []rt.KernelOption
+			if kernel.dtype != 0 {
+				options = append(options, rt.DType(kernel.dtype))
+			}
+			if kernel.strided != 0 {
+				options = append(options, rt.Strided)
+			}
+			op.Register(rt.Device(kernel.device), func(call *rt.Call) error { return run(kernel, call) }, options...)
+		}
+	}
+}
+
+func stale(how string) error {
+	return fmt.Errorf("its C++ kernel was compiled %s: run go generate", how)
+}
+
+func matches(kernel *C.OpgenKernel, op *rt.Op) bool {
+	same := func(p C.OpgenParam, name string, t rt.Type) bool {
+		return C.GoString(p.name) == name && p._type == C.int32_t(t)
+	}
+	return slices.EqualFunc(unsafe.Slice(kernel.args, kernel.arg_count), op.Args,
+		func(p C.OpgenParam, arg rt.Arg) bool { return same(p, arg.Name, arg.Type) }) &&
+		slices.EqualFunc(unsafe.Slice(kernel.results, kernel.result_count), op.Returns,
+			func(p C.OpgenParam, r rt.Return) bool { return same(p, r.Name, r.Type) })
+}
