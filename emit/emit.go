@@ -9,7 +9,6 @@ package emit
 import (
 	"bytes"
 	"fmt"
-	"hash/fnv"
 	"runtime"
 	"slices"
 	"strings"
@@ -55,20 +54,30 @@ type Checker interface {
 	CheckName(library string) error
 }
 
-// Check reports the names in lib that one of the targets cannot use or tell
-// apart. It does nothing if r already has errors.
+// CheckName returns an error unless every target can hold a library of that name.
+func CheckName(library string, targets ...Target) error {
+	if !opgen.IsIdentifier(library) || library[0] == '_' {
+		return fmt.Errorf("a library cannot be named %q: it needs a letter, then ASCII letters, digits or underscores", library)
+	}
+	for _, target := range targets {
+		if checker, ok := target.(Checker); ok {
+			if err := checker.CheckName(library); err != nil {
+				return fmt.Errorf("a library cannot be named %s: %w", library, err)
+			}
+		}
+	}
+	return nil
+}
+
+// Check reports the names in lib that one of the targets cannot use or tell apart.
 func Check(lib *opgen.Library, r *opgen.Report, targets ...Target) {
-	if r.Errors() > 0 {
-		return
+	if err := CheckName(lib.Name, targets...); err != nil {
+		r.Errorf(lib.Pos, "%v", err).Hintf("choose a name such as my_ops")
 	}
 	var spellers []opgen.Speller
 	for _, target := range targets {
 		if checker, ok := target.(Checker); ok {
 			spellers = append(spellers, checker.Speller())
-			if err := checker.CheckName(lib.Name); err != nil {
-				r.Errorf(lib.Pos, "the library cannot be named %s: %v", lib.Name, err).Hintf("choose another name, such as %s_ops", lib.Name)
-				return
-			}
 		}
 	}
 	lib.CheckSpellings(r, spellers...)
@@ -101,48 +110,6 @@ func inParallel(n int, do func(i int) error) error {
 		group.Go(func() error { return do(i) })
 	}
 	return group.Wait()
-}
-
-// DefaultShards is the number of files that a target spreads ops over, unless
-// it is told otherwise.
-const DefaultShards = 32
-
-// A Shard is the ops that share one file.
-type Shard struct {
-	Name string
-	Ops  []*opgen.Op
-}
-
-// ShardBy groups ops by the name of their shard. Shards are sorted by name, and
-// keep the order of their ops.
-func ShardBy(ops []*opgen.Op, name func(*opgen.Op) string) []Shard {
-	var shards []Shard
-	for _, op := range ops {
-		key := name(op)
-		i, found := slices.BinarySearchFunc(shards, key, func(s Shard, key string) int { return strings.Compare(s.Name, key) })
-		if !found {
-			shards = slices.Insert(shards, i, Shard{Name: key})
-		}
-		shards[i].Ops = append(shards[i].Ops, op)
-	}
-	return shards
-}
-
-// HashShards spreads ops over at most count shards, named like "ops_07", or over
-// [DefaultShards] if count is zero. An op's shard depends only on its name, so
-// a change to one op changes one shard. A lone shard is named "ops".
-func HashShards(ops []*opgen.Op, count int) []Shard {
-	if count == 0 {
-		count = DefaultShards
-	}
-	return ShardBy(ops, func(op *opgen.Op) string {
-		if count == 1 {
-			return "ops"
-		}
-		hash := fnv.New32a()
-		hash.Write([]byte(op.Name))
-		return fmt.Sprintf("ops_%02d", (hash.Sum32()>>8)%uint32(count))
-	})
 }
 
 // KernelsSymbol names the C function that lists a library's C++ kernels. The C++

@@ -21,7 +21,8 @@ const (
 	formatPrefix   = "format "
 )
 
-func manifestFile(files []File) File {
+// Manifest returns the manifest that [Write] puts beside files.
+func Manifest(files []File) File {
 	text := []byte("# " + Header + "\n" + formatPrefix + strconv.Itoa(manifestFormat) + "\n")
 	for _, file := range files {
 		text = append(append(text, file.Path...), '\n')

@@ -37,7 +37,7 @@ func Diff(dir string, files []File) ([]Change, error) {
 	root, err := os.OpenRoot(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		var changes []Change
-		for _, file := range append([]File{manifestFile(files)}, files...) {
+		for _, file := range append([]File{Manifest(files)}, files...) {
 			changes = append(changes, Change{Path: file.Path, New: file.Content})
 		}
 		return changes, nil
@@ -64,7 +64,7 @@ func plan(root *os.Root, files []File) ([]Change, error) {
 		return nil, err
 	}
 
-	all := append([]File{manifestFile(files)}, files...)
+	all := append([]File{Manifest(files)}, files...)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(earlier))) {
 		if !wanted[name] {
 			all = append(all, File{Path: name})

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -119,4 +120,18 @@ func remove(root *os.Root, name string) error {
 		}
 	}
 	return nil
+}
+
+// Replace gives a built file, such as an object, its content in one step, unless
+// it has it already. A process that has the old file open keeps the old content.
+// Whether the file may be replaced is for the caller to know, under a [Lock].
+func Replace(name string, content []byte) error {
+	if old, err := os.ReadFile(name); err == nil && bytes.Equal(old, content) {
+		return nil
+	}
+	staged := filepath.Join(filepath.Dir(name), stagingName+"-"+filepath.Base(name))
+	if err := os.WriteFile(staged, content, 0o666); err != nil {
+		return errors.Join(err, os.RemoveAll(staged))
+	}
+	return os.Rename(staged, name)
 }

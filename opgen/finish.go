@@ -34,27 +34,39 @@ func (l *Library) Finish(r *Report) {
 }
 
 func (op *Op) checkNames(r *Report) {
-	if checkIdentifier("an op", Ident{op.Name, op.Pos}, r) {
-		if class := op.Class.Name; checkIdentifier("a class", op.Class, r) && (class[0] < 'A' || class[0] > 'Z') {
-			r.Errorf(op.Class.Pos, "the class name %s must start with a capital letter", class).Hintf("write %s", UpperCamel(class))
+	refuse := func(pos Pos, format string, args ...any) *Diagnostic {
+		op.misnamed = true
+		return r.Errorf(pos, format, args...)
+	}
+	identifier := func(what string, id Ident) bool {
+		ok := IsIdentifier(id.Name)
+		if !ok {
+			refuse(id.Pos, "%q cannot be the name of %s", id.Name, what).
+				Hintf("use up to %d ASCII letters, digits and underscores, and start with a letter", MaxNameLength)
 		}
-		if op.Function.Name != "" {
-			checkIdentifier("a function", op.Function, r)
+		return ok
+	}
+	if identifier("an op", Ident{op.Name, op.Pos}) {
+		if class := op.Class.Name; identifier("a class", op.Class) && (class[0] < 'A' || class[0] > 'Z') {
+			refuse(op.Class.Pos, "the class name %s must start with a capital letter", class).Hintf("write %s", UpperCamel(class))
+		}
+		if op.Function != (Ident{}) {
+			identifier("a function", op.Function)
 		}
 	}
 	for _, arg := range op.Args {
-		checkIdentifier("an arg", Ident{arg.Name, arg.Pos}, r)
+		identifier("an arg", Ident{arg.Name, arg.Pos})
 		for i, value := range arg.Values {
 			if len(Words(value.Name)) == 0 || len(value.Name) > MaxNameLength {
-				r.Errorf(value.Pos, "the value %q of %s cannot name a member of an enum", value.Name, arg.Name).
+				refuse(value.Pos, "the value %q of %s cannot name a member of an enum", value.Name, arg.Name).
 					Hintf("it needs an ASCII letter or digit, and at most %d bytes", MaxNameLength)
 			} else if slices.ContainsFunc(arg.Values[:i], func(v Ident) bool { return strings.EqualFold(v.Name, value.Name) }) {
-				r.Errorf(value.Pos, "%s lists the value %q twice", arg.Name, value.Name).Hintf("values must differ in more than letter case")
+				refuse(value.Pos, "%s lists the value %q twice", arg.Name, value.Name).Hintf("values must differ in more than letter case")
 			}
 		}
 	}
 	for _, result := range op.Returns {
-		checkIdentifier("a return", Ident{result.Name, result.Pos}, r)
+		identifier("a return", Ident{result.Name, result.Pos})
 	}
 }
 

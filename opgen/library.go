@@ -62,6 +62,8 @@ type Op struct {
 	Dispatch      *Dispatch // nil if the spec has no dispatch block
 	Aclnn         string    // the CANN symbol of the generated Ascend call, if there is one
 	AutogradIndex int       // its place among ops with a gradient slot, or -1
+
+	misnamed bool // it has a name that no language could spell
 }
 
 // An Ident is a name, and the place that chose it.

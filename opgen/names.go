@@ -34,15 +34,6 @@ func UpperCamel(name string) string {
 	return joined.String()
 }
 
-func checkIdentifier(what string, id Ident, r *Report) bool {
-	if IsIdentifier(id.Name) {
-		return true
-	}
-	r.Errorf(id.Pos, "%q cannot be the name of %s", id.Name, what).
-		Hintf("use up to %d ASCII letters, digits and underscores, and start with a letter", MaxNameLength)
-	return false
-}
-
 // A Speller says how one output language names the parts of an op, so that the
 // model can refuse a library in which two of them would collide.
 type Speller struct {
@@ -59,7 +50,6 @@ type Spelling struct {
 }
 
 // CheckSpellings reports each pair of names that a language cannot tell apart.
-// The library must be free of other errors.
 func (l *Library) CheckSpellings(r *Report, spellers ...Speller) {
 	type slot struct{ scope, name string }
 	reported := map[Pos]bool{}
@@ -80,8 +70,10 @@ func (l *Library) CheckSpellings(r *Report, spellers ...Speller) {
 			}
 		}
 		for _, op := range l.Callable() {
-			clear(local)
-			speller.Spell(op, declare)
+			if !op.misnamed {
+				clear(local)
+				speller.Spell(op, declare)
+			}
 		}
 	}
 }

@@ -41,9 +41,6 @@ func Generate(path string) ([]emit.File, error) {
 // then has errors.
 func (c *Config) Load(specs []*opgen.File, r *opgen.Report) *opgen.Library {
 	r.Strict = r.Strict || c.Strict
-	if name := c.Name.Name; !opgen.IsIdentifier(name) || name[0] == '_' {
-		r.Errorf(c.Name.Pos, "%q cannot be the name of a library", name).Hintf("use ASCII letters, digits and underscores, and start with a letter")
-	}
 	lib := mindspore.Load(c.Name.Name, specs, r)
 	lib.Pos = c.Name.Pos
 	if emit.Check(lib, r, c.Targets()...); r.Errors() > 0 {

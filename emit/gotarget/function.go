@@ -14,13 +14,13 @@ func hasDefault(arg *opgen.Arg) bool { return arg.Default != nil }
 
 // declareFunction declares what callers use. Args with defaults go in an options struct.
 func declareFunction(f *jen.File, op *opgen.Op) {
-	params := []jen.Code{jen.Id("ctx").Qual("context", "Context")}
+	params := []param{{name: "ctx", typ: jen.Qual("context", "Context")}}
 	callArgs := []jen.Code{jen.Id("ctx"), jen.Id("results").Index(jen.Op(":"))}
 	for _, arg := range op.Args {
 		value := jen.Id("o").Dot(fieldName(arg.Name))
 		if !hasDefault(arg) {
-			name := paramName(op, arg.Name)
-			value, params = jen.Id(name), append(params, jen.Id(name).Add(argType(op, arg, false)))
+			p := argParam(op, arg, false)
+			value, params = jen.Id(p.name), append(params, p)
 		}
 		if arg.Values != nil {
 			callArgs = append(callArgs, rt("EnumValue").Call(value))
@@ -30,12 +30,12 @@ func declareFunction(f *jen.File, op *opgen.Op) {
 	}
 	var body []jen.Code
 	if slices.ContainsFunc(op.Args, hasDefault) {
-		params = append(params, jen.Id("options").Op("...").Id(optionsName(op)))
+		params = append(params, param{name: "options", typ: jen.Op("...").Id(optionsName(op))})
 		body = append(body, jen.Id("o").Op(":=").Add(rt("MergeOptions")).Call(jen.Id("options")))
 	}
 
 	document(f.Group, functionDoc(op))
-	f.Func().Id(functionName(op)).Add(parens(params...)).Add(resultTypes(op.Returns)).Block(append(body,
+	f.Func().Id(functionName(op)).Add(declareParams(params)).Add(resultTypes(op.Returns)).Block(append(body,
 		jen.Var().Id("results").Index(jen.Lit(len(op.Returns))).Add(rt("Value")),
 		jen.Err().Op(":=").Id(tableName(op)).Dot("Call").Add(parens(callArgs...)),
 		jen.Return(append(each(op.Returns, result), jen.Err())...),

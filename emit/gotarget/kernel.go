@@ -17,11 +17,11 @@ func declareKernel(f *jen.File, op *opgen.Op) {
 	name, filled, returned := kernelName(op), op.Results(opgen.Filled), op.Results(opgen.Returned)
 	params, args := inputs(op)
 	for _, r := range filled {
-		params = append(params, jen.Id(paramName(op, op.ParamName(r))).Add(tensorType()))
+		params = append(params, param{paramName(op, op.ParamName(r)), tensorType(), true})
 		args = append(args, jen.Id("c").Dot("Out").Call(jen.Lit(r.Index)))
 	}
 	document(f.Group, name+" is a kernel of ["+functionName(op)+"].")
-	f.Type().Id(name).Func().Add(parens(params...)).Add(resultTypes(returned))
+	f.Type().Id(name).Func().Add(declareParams(params)).Add(resultTypes(returned))
 
 	run := jen.Id("k").Add(parens(args...))
 	body := []jen.Code{jen.Return(run)}
@@ -50,7 +50,7 @@ func declareInfer(f *jen.File, op *opgen.Op) {
 	params, args := inputs(op)
 	metas := each(inferred, func(*opgen.Return) jen.Code { return rt("Meta") })
 	document(f.Group, name+" gives the shapes of the outputs of ["+functionName(op)+"] that have no rule.")
-	f.Type().Id(name).Func().Add(parens(params...)).Params(append(metas, jen.Error())...)
+	f.Type().Id(name).Func().Add(declareParams(params)).Params(append(metas, jen.Error())...)
 
 	body := []jen.Code{assignResults(inferred, jen.Id("infer").Add(parens(args...)))}
 	for _, r := range inferred {
@@ -64,18 +64,18 @@ func declareInfer(f *jen.File, op *opgen.Op) {
 }
 
 // inputs returns the parameters that take a call and its args, and what to pass for them.
-func inputs(op *opgen.Op) (params, args []jen.Code) {
-	params, args = []jen.Code{jen.Id("call").Add(callType())}, []jen.Code{jen.Id("c")}
+func inputs(op *opgen.Op) (params []param, args []jen.Code) {
+	params, args = []param{{name: "call", typ: callType()}}, []jen.Code{jen.Id("c")}
 	for _, arg := range op.Args {
-		t, index := argType(op, arg, arg.Optional()), jen.Lit(arg.Index)
-		params = append(params, jen.Id(paramName(op, arg.Name)).Add(t))
+		p, index := argParam(op, arg, arg.Optional()), jen.Lit(arg.Index)
+		params = append(params, p)
 		switch {
 		case arg.Type.IsTensor():
 			args = append(args, jen.Id("c").Dot("Tensor").Call(index))
 		case arg.Values != nil:
-			args = append(args, jen.Add(t).Call(rt("ArgAs").Types(jen.String()).Call(jen.Id("c"), index)))
+			args = append(args, jen.Add(p.typ).Call(rt("ArgAs").Types(jen.String()).Call(jen.Id("c"), index)))
 		default:
-			args = append(args, rt("ArgAs").Types(t).Call(jen.Id("c"), index))
+			args = append(args, rt("ArgAs").Types(p.typ).Call(jen.Id("c"), index))
 		}
 	}
 	return params, args

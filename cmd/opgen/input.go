@@ -1,0 +1,65 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/generate"
+	"github.com/goopgen/go-opgen/opgen"
+	"github.com/goopgen/go-opgen/project"
+)
+
+// inputFlags say which library a command works on.
+type inputFlags struct {
+	writes          bool
+	specs, kernels  []string
+	config          string
+	out, name       string
+	strict, verbose bool
+}
+
+func addInputFlags(command *cobra.Command, writes bool) *inputFlags {
+	in, flags := &inputFlags{writes: writes}, command.Flags()
+	flags.StringVar(&in.config, "config", "", "the config `file` (default \""+project.ConfigName+"\")")
+	flags.StringArrayVar(&in.specs, "spec", nil, "a spec file or folder; repeatable; with it, no config is read (`path`)")
+	flags.BoolVar(&in.strict, "strict", false, "treat warnings as errors")
+	if writes {
+		flags.StringVar(&in.out, "out", "", "the output `folder`")
+		flags.StringVar(&in.name, "name", "", "the library's `name`")
+		flags.StringArrayVar(&in.kernels, "kernels", nil, "a C++ kernel file or folder; repeatable (`path`)")
+		flags.BoolVarP(&in.verbose, "verbose", "v", false, "list each file that is written, removed or compiled")
+	}
+	return in
+}
+
+// run reads the config, if there is one, and lets the flags override it.
+func (in *inputFlags) run() (*generate.Run, error) {
+	run := &generate.Run{Log: os.Stderr, Verbose: in.verbose, Report: &opgen.Report{Strict: in.strict}}
+	switch {
+	case in.specs == nil:
+		config, err := project.ReadConfig(cmp.Or(in.config, project.ConfigName), run.Report)
+		if errors.Is(err, fs.ErrNotExist) && in.config == "" {
+			return nil, usageError{errors.New("there is no " + project.ConfigName + " here: run 'opgen init', or pass --spec")}
+		} else if err != nil {
+			return nil, err
+		}
+		run.Config = config
+	case in.config != "":
+		return nil, usageError{errors.New("pass --spec or --config, not both")}
+	case in.writes && (in.out == "" || in.name == ""):
+		return nil, usageError{errors.New("--spec needs --out and --name")}
+	default:
+		run.Config = &project.Config{Specs: in.specs, Dir: ".", Name: opgen.Ident{Name: "ops"}}
+	}
+
+	run.Config.Out = cmp.Or(in.out, run.Config.Out)
+	run.Config.Kernels = append(run.Config.Kernels, in.kernels...)
+	if in.name != "" {
+		run.Config.Name = opgen.Ident{Name: in.name}
+	}
+	return run, nil
+}

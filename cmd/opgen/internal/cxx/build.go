@@ -1,0 +1,145 @@
+// Package cxx compiles a library's C++ into one object file that cgo links.
+//
+// Left to itself, cgo would miss an edit to a header outside the package's
+// folder, and recompile every file when one changes. Here each file is compiled
+// alone, with a cache that follows its includes. Go does notice a changed object.
+package cxx
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/emit/cpptarget"
+	"github.com/goopgen/go-opgen/opgen"
+	"github.com/goopgen/go-opgen/project"
+)
+
+// objectName is a name that Go links into a package on this platform only.
+const objectName = "opgen_kernels_" + runtime.GOOS + "_" + runtime.GOARCH + ".syso"
+
+// FindKernels returns the absolute paths of the config's C++ sources.
+func FindKernels(config *project.Config) ([]string, error) {
+	out, err := filepath.Abs(config.Out)
+	if err != nil {
+		return nil, err
+	}
+	var sources []string
+	for _, path := range config.Kernels {
+		found, err := sourcesUnder(path)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, found...)
+	}
+	for _, source := range sources {
+		if filepath.Dir(source) == out {
+			return nil, fmt.Errorf("%s is in the Go package's own folder, where cgo would compile it again: move it to a subfolder", source)
+		}
+	}
+	return sources, nil
+}
+
+func sourcesUnder(path string) (sources []string, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, err
+	}
+	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case name != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+			return fs.SkipDir
+		case !strings.HasPrefix(entry.Name(), ".") && slices.Contains([]string{".cc", ".cpp", ".cxx"}, filepath.Ext(name)):
+			sources = append(sources, filepath.Join(path, name))
+		}
+		return nil
+	})
+	return sources, err
+}
+
+// Build brings the object in the output folder up to date. If that fails, or
+// the config has no kernels, it removes the object, so that Go cannot link
+// kernels that are stale.
+func Build(config *project.Config, kernels []string, log io.Writer, verbose bool) error {
+	unlock, err := emit.Lock(config.Out)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	path := filepath.Join(config.Out, objectName)
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	ours := bytes.Contains(old, []byte(emit.KernelsSymbol(&opgen.Library{})))
+	var object []byte
+	switch {
+	case len(config.Kernels) == 0:
+		err = nil
+	case len(old) > 0 && !ours:
+		return fmt.Errorf("%s was not written by opgen, so it will not be replaced", path)
+	default:
+		if object, err = compileAll(config, kernels, log, verbose); err == nil {
+			return emit.Replace(path, object)
+		}
+	}
+	if ours {
+		err = errors.Join(err, os.Remove(path))
+	}
+	return err
+}
+
+func compileAll(config *project.Config, kernels []string, log io.Writer, verbose bool) ([]byte, error) {
+	includes, err := filepath.Abs(filepath.Join(config.Out, cpptarget.Dir))
+	if err != nil {
+		return nil, err
+	}
+	generated, err := sourcesUnder(filepath.Join(includes, config.Name.Name))
+	if err != nil {
+		return nil, err
+	}
+	c, err := newCompiler(config, includes)
+	if err != nil {
+		return nil, err
+	}
+
+	sources := slices.Compact(slices.Sorted(slices.Values(slices.Concat(kernels, generated))))
+	results := make([]compiled, len(sources))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, source := range sources {
+		group.Go(func() (err error) {
+			results[i], err = c.compile(source)
+			return err
+		})
+	}
+	err = group.Wait()
+
+	var objects []string
+	for i, result := range results {
+		if verbose && result.fresh {
+			fmt.Fprintln(log, "compiled", sources[i])
+		}
+		fmt.Fprint(log, result.log)
+		objects = append(objects, result.object)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return c.combine(objects)
+}

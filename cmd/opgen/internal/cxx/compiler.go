@@ -1,0 +1,118 @@
+package cxx
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
+	"github.com/goopgen/go-opgen/project"
+)
+
+type compiler struct {
+	command []string
+	flags   []string
+	dir     string
+	inputs  string // a digest of all that affects an object, apart from files
+	digests cache.Digests
+}
+
+func newCompiler(config *project.Config, includes string) (*compiler, error) {
+	dir, err := filepath.Abs(config.Dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &compiler{
+		command: strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CXX")), "c++")),
+		flags: slices.Concat([]string{"-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden", "-I", includes},
+			config.CXX, strings.Fields(os.Getenv("CXXFLAGS"))),
+		dir: dir,
+	}
+	version, err := c.run("--version")
+	if err != nil {
+		return nil, fmt.Errorf("C++ kernels need a compiler; install one, or set CXX: %w", err)
+	}
+	c.inputs = cache.DigestAll(slices.Concat(c.command, c.flags, []string{version, dir, os.Getenv("CPATH"), os.Getenv("CPLUS_INCLUDE_PATH")}))
+	return c, nil
+}
+
+func (c *compiler) run(args ...string) (string, error) {
+	cmd := exec.Command(c.command[0], slices.Concat(c.command[1:], args)...)
+	cmd.Dir = c.dir
+	output, err := cmd.CombinedOutput()
+	return string(output), err
+}
+
+type compiled struct {
+	object string
+	log    string
+	fresh  bool // it was not in the cache
+}
+
+func (c *compiler) compile(source string) (compiled, error) {
+	stem, err := cache.Path("objects", c.inputs, source)
+	if err != nil {
+		return compiled{}, err
+	}
+	result, record, depfile := compiled{object: stem + ".o"}, stem+".json", stem+".d"
+	if entry := cache.Load(record, c.inputs, &c.digests); entry != nil {
+		result.log = entry.Log
+		return result, nil
+	}
+
+	cache.Trim(stem)
+	started := time.Now()
+	result.fresh = true
+	result.log, err = c.run(slices.Concat(c.flags, []string{"-MD", "-MF", depfile, "-MT", "object", "-c", source, "-o", result.object})...)
+	if err != nil {
+		return result, fmt.Errorf("compiling %s: %w", source, err)
+	}
+	rule, err := os.ReadFile(depfile)
+	if err != nil {
+		return result, err
+	}
+	entry := cache.Entry{Inputs: c.inputs, Log: result.log, Files: map[string]string{result.object: new(cache.Digests).Of(result.object)}}
+	for _, path := range prerequisites(string(rule)) {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(c.dir, path)
+		}
+		entry.Files[path] = c.digests.Of(path)
+		if info, err := os.Stat(path); err != nil || info.ModTime().After(started) {
+			entry.Files[path] = "" // saved during the compile, so the object may be of either version
+		}
+	}
+	return result, entry.Save(record)
+}
+
+var (
+	makeWord    = regexp.MustCompile(`(?:\\[ #]|\S)+`)
+	makeEscapes = strings.NewReplacer(`\ `, " ", `\#`, "#", "$$", "$")
+)
+
+// prerequisites reads the one Make rule that -MD writes.
+func prerequisites(rule string) (paths []string) {
+	for _, word := range makeWord.FindAllString(strings.TrimPrefix(rule, "object:"), -1) {
+		if word != `\` {
+			paths = append(paths, makeEscapes.Replace(word))
+		}
+	}
+	return paths
+}
+
+// combine links objects into one that is still relocatable.
+func (c *compiler) combine(objects []string) ([]byte, error) {
+	path, err := cache.Path("objects", c.inputs)
+	if err != nil {
+		return nil, err
+	}
+	if log, err := c.run(slices.Concat([]string{"-r", "-nostdlib", "-o", path}, objects)...); err != nil {
+		return nil, fmt.Errorf("linking the C++ kernels: %w\n%s", err, log)
+	}
+	return os.ReadFile(path)
+}

@@ -1,0 +1,121 @@
+package extension
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
+	"github.com/goopgen/go-opgen/emit"
+)
+
+// mainDir is where the extension's main package seems to be, within the
+// library's folder, so that it may import even an internal package.
+const mainDir = "opgen_extension"
+
+// A builder links a generated Go package and the bridge into a shared library.
+// It changes nothing in the user's module: the main package and an edited go.mod
+// lie in a scratch folder, and reach the go command as an overlay.
+type builder struct {
+	gotool.Go
+	scratch string
+	overlay map[string]string
+	flags   []string
+}
+
+func compile(out string, python *Python) ([]byte, error) {
+	out, err := filepath.Abs(out)
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := cache.Path("extensions", out, python.Include)
+	if err != nil {
+		return nil, err
+	}
+	cache.Trim(scratch)
+	if err := os.MkdirAll(scratch, 0o777); err != nil {
+		return nil, err
+	}
+	unlock, err := emit.Lock(scratch)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	b := builder{Go: gotool.Go{Dir: out}, scratch: scratch, overlay: map[string]string{}}
+	b.Env = []string{"CGO_ENABLED=1", "CGO_CPPFLAGS=" + os.Getenv("CGO_CPPFLAGS") + ` "-I` + python.Include + `"`}
+	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags", "opgen_python", "-buildvcs=false"}
+	if err := b.prepareModule(); err != nil {
+		return nil, err
+	}
+	if err := b.prepareMain(); err != nil {
+		return nil, err
+	}
+	library := b.path("_native.so")
+	if _, err := b.run("build", "-buildmode=c-shared", "-ldflags=-w", "-o", library, "./"+mainDir); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(library)
+}
+
+func (b *builder) path(name string) string { return filepath.Join(b.scratch, name) }
+
+func (b *builder) run(verb string, args ...string) (string, error) {
+	overlay, err := json.Marshal(map[string]any{"Replace": b.overlay})
+	if err == nil {
+		err = os.WriteFile(b.path("overlay.json"), overlay, 0o666)
+	}
+	if err != nil {
+		return "", err
+	}
+	return b.Run(slices.Concat([]string{verb}, b.flags, args)...)
+}
+
+// prepareModule lets the go command add what the bridge needs to a copy of go.mod.
+func (b *builder) prepareModule() error {
+	path, err := b.EnclosingModule()
+	if err != nil {
+		return err
+	}
+	workspace, err := b.Run("env", "GOWORK")
+	if err != nil || path != "" && workspace != "" && workspace != "off" {
+		return err // a workspace allows no copy, and has the whole module graph anyway
+	}
+
+	goMod, goSum := gotool.NewModule("opgen.invalid/library"), []byte(nil)
+	if path == "" {
+		b.overlay[filepath.Join(b.Dir, "go.mod")] = b.path("go.mod")
+	} else {
+		if goMod, err = os.ReadFile(path); err != nil {
+			return err
+		}
+		if goSum, err = os.ReadFile(strings.TrimSuffix(path, ".mod") + ".sum"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if goMod, err = gotool.Require(goMod); err != nil {
+		return err
+	}
+	b.Env = append(b.Env, "GOWORK=off")
+	b.flags = append(b.flags, "-mod=mod", "-modfile", b.path("go.mod"))
+	return errors.Join(os.WriteFile(b.path("go.mod"), goMod, 0o666), os.WriteFile(b.path("go.sum"), goSum, 0o666))
+}
+
+func (b *builder) prepareMain() error {
+	importPath, err := b.run("list", "-find", ".")
+	if err != nil {
+		return err
+	}
+	main := jen.NewFile("main")
+	main.Anon(importPath, gotool.Module+"/pybridge")
+	main.Func().Id("main").Params().Block()
+	b.overlay[filepath.Join(b.Dir, mainDir, "main.go")] = b.path("main.go")
+	return main.Save(b.path("main.go"))
+}

@@ -1,0 +1,120 @@
+// Package generate is "opgen generate": specs in, files on disk, kernels compiled.
+package generate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/cxx"
+	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/opgen"
+	"github.com/goopgen/go-opgen/opgen/yamlfile"
+	"github.com/goopgen/go-opgen/project"
+)
+
+// ErrReported means that the input is at fault, and the log already says how.
+var ErrReported = errors.New("the input has errors")
+
+// A Run is one use of the generator.
+type Run struct {
+	Config  *project.Config
+	Report  *opgen.Report // it may already hold the config's diagnostics
+	Log     io.Writer
+	Verbose bool
+}
+
+// Load reads and checks the library, and logs its diagnostics.
+func (r *Run) Load() (*opgen.Library, error) {
+	specs, err := r.readSpecs()
+	if err != nil {
+		return nil, err
+	}
+	return r.load(specs)
+}
+
+func (r *Run) readSpecs() ([]*opgen.File, error) {
+	if r.Report.Errors() > 0 {
+		fmt.Fprint(r.Log, r.Report)
+		return nil, ErrReported
+	}
+	return yamlfile.Read(r.Config.Specs...)
+}
+
+func (r *Run) load(specs []*opgen.File) (*opgen.Library, error) {
+	lib := r.Config.Load(specs, r.Report)
+	if fmt.Fprint(r.Log, r.Report); lib == nil {
+		return nil, ErrReported
+	}
+	return lib, nil
+}
+
+func (r *Run) render(specs []*opgen.File) ([]emit.File, error) {
+	lib, err := r.load(specs)
+	if err != nil {
+		return nil, err
+	}
+	return emit.Generate(lib, r.Config.Targets()...)
+}
+
+// Generate brings the output folder up to date.
+func (r *Run) Generate() error {
+	specs, err := r.readSpecs()
+	if err != nil {
+		return err
+	}
+	kernels, err := cxx.FindKernels(r.Config)
+	if err != nil {
+		return err
+	}
+	if err := r.writeSources(specs); err != nil {
+		return err
+	}
+	return cxx.Build(r.Config, kernels, r.Log, r.Verbose)
+}
+
+func (r *Run) writeSources(specs []*opgen.File) error {
+	last := newMemo(r.Config, r.Report, specs)
+	if log, ok := last.upToDate(); ok {
+		fmt.Fprint(r.Log, log)
+		return nil
+	}
+	files, err := r.render(specs)
+	if err != nil {
+		return err
+	}
+	changes, err := emit.Write(r.Config.Out, files)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		if path := filepath.Join(r.Config.Out, change.Path); r.Verbose && change.New == nil {
+			fmt.Fprintln(r.Log, "removed", path)
+		} else if r.Verbose {
+			fmt.Fprintln(r.Log, "wrote", path)
+		}
+	}
+	last.save(files, r.Report.String())
+	return nil
+}
+
+// Check writes nothing. If the output is stale, it prints a diff and fails.
+func (r *Run) Check(diff io.Writer) error {
+	specs, err := r.readSpecs()
+	if err != nil {
+		return err
+	}
+	files, err := r.render(specs)
+	if err != nil {
+		return err
+	}
+	changes, err := emit.Diff(r.Config.Out, files)
+	if err != nil || len(changes) == 0 {
+		return err
+	}
+	for _, change := range changes {
+		fmt.Fprint(diff, change.Unified())
+	}
+	return fmt.Errorf("the output in %s is stale: run go generate", r.Config.Out)
+}

@@ -1,0 +1,101 @@
+// Package gotool runs the go command, and makes a module depend on this very opgen.
+package gotool
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+// Module is opgen's own module path.
+const Module = "github.com/goopgen/go-opgen"
+
+// goVersion is the oldest Go that builds the runtime.
+const goVersion = "1.26.0"
+
+// Go runs the go command in one folder.
+type Go struct {
+	Dir string
+	Env []string // added to the process's
+}
+
+// Run returns the command's output. If it fails, the error has what it printed.
+func (g Go) Run(args ...string) (string, error) {
+	var stderr bytes.Buffer
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Stderr = g.Dir, &stderr
+	cmd.Env = append(cmd.Environ(), g.Env...)
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return strings.TrimSpace(string(output)), nil
+}
+
+// EnclosingModule returns the go.mod that governs the folder, or "".
+func (g Go) EnclosingModule() (string, error) {
+	path, err := g.Run("env", "GOMOD")
+	if path == os.DevNull {
+		path = ""
+	}
+	return path, err
+}
+
+// NewModule returns the go.mod of an empty module.
+func NewModule(path string) []byte {
+	return []byte("module " + modfile.AutoQuote(path) + "\n\ngo " + goVersion + "\n")
+}
+
+// Require returns goMod with a requirement of opgen, unless it has one or is
+// opgen's own. An opgen that was built from a checkout points at that checkout,
+// so all this works while the module is unpublished.
+func Require(goMod []byte) ([]byte, error) {
+	file, err := modfile.Parse("go.mod", goMod, nil)
+	if err != nil {
+		return nil, err
+	}
+	if file.Module != nil && file.Module.Mod.Path == Module {
+		return goMod, nil
+	}
+	for _, requirement := range file.Require {
+		if requirement.Mod.Path == Module {
+			return goMod, nil
+		}
+	}
+	version, checkout, err := origin()
+	if err != nil {
+		return nil, err
+	}
+	if err = file.AddRequire(Module, version); err == nil && checkout != "" {
+		err = file.AddReplace(Module, "", checkout, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return file.Format()
+}
+
+// origin returns the published version of this binary, or else its checkout.
+func origin() (version, checkout string, err error) {
+	checkout = os.Getenv("OPGEN_SOURCE")
+	if info, ok := debug.ReadBuildInfo(); ok && checkout == "" && info.Main.Sum != "" && info.Main.Replace == nil {
+		return info.Main.Version, "", nil
+	}
+	if _, file, _, ok := runtime.Caller(0); ok && checkout == "" {
+		checkout = strings.TrimSuffix(file, "/cmd/opgen/internal/gotool/gotool.go")
+	}
+	goMod, err := os.ReadFile(filepath.Join(checkout, "go.mod"))
+	if err != nil || modfile.ModulePath(goMod) != Module {
+		return "", "", errors.New("the source of this opgen is not at " + checkout + ": set OPGEN_SOURCE to a checkout of it")
+	}
+	checkout, err = filepath.Abs(checkout)
+	return "v0.0.0", checkout, err
+}

@@ -1,0 +1,7 @@
+name: nn_ops
+package: nn
+specs: specs
+kernels: kernels
+cxxflags: [-Wall, -Wextra, -Werror]
+shards: 1
+strict: true

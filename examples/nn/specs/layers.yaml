@@ -1,0 +1,39 @@
+matmul:
+  doc: Matrix product over the last two axes.
+  elements: [float32, float64]
+  args:
+    a: {dtype: tensor, shape: "[*batch, m, k]"}
+    b: {dtype: tensor, shape: "[*batch, k, n]"}
+  args_signature: {dtype_group: "(a, b)"}
+  returns:
+    out: {dtype: tensor, shape: "[*batch, m, n]"}
+
+softmax:
+  doc: Turns scores into probabilities along an axis.
+  elements: [float32, float64]
+  args:
+    x: {dtype: tensor}
+    axis: {dtype: int, default: -1, prim_init: true}
+  returns:
+    out: {dtype: tensor, shape: x}
+
+rms_norm:
+  doc: Scales each row to a root mean square of one, then by a weight.
+  elements: [float32, float64]
+  args:
+    x: {dtype: tensor, shape: "[*rows, n]"}
+    weight: {dtype: tensor, shape: "[n]"}
+    eps: {dtype: float, default: 1e-6, prim_init: true}
+  returns:
+    out: {dtype: tensor, shape: x}
+    scale: {dtype: tensor, shape: "[*rows, 1]", doc: One over each row's root mean square.}
+
+cross_entropy:
+  doc: The loss of a classifier, from its scores and the true classes.
+  elements: [float32, float64]
+  args:
+    logits: {dtype: tensor, shape: "[rows, classes]"}
+    labels: {dtype: tensor, shape: "[rows]", element: int64}
+    reduction: {dtype: str, values: [mean, sum], default: mean, prim_init: true}
+  returns:
+    loss: {dtype: tensor, shape: "[]"}
