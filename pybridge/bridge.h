@@ -55,11 +55,14 @@ typedef struct {
   int64_t space[128];
 } OpgenScratch;
 
-extern PyTypeObject opgen_tensor_type, opgen_dtype_type, opgen_op_type;
+extern PyTypeObject opgen_tensor_type, opgen_dtype_type, opgen_op_type, opgen_shortcut_type;
 extern PyObject* opgen_required;
 
 // Returns 0 and raises in the child of a fork.
 int opgen_can_enter_go(void);
+
+PyObject* opgen_call_op(PyObject* op, PyObject* const* args, size_t flagged_count, PyObject* keywords);
+PyObject* opgen_new_shortcut(PyObject* op, PyObject* function);
 
 PyObject* opgen_new_tensor(const OpgenValue* value);
 PyObject* opgen_from_dlpack(PyObject* module, PyObject* producer);

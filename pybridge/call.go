@@ -7,6 +7,7 @@ import "C"
 
 import (
 	"context"
+	"runtime"
 	"strings"
 	"unsafe"
 
@@ -115,3 +116,10 @@ func refusal(op *rt.Op, i int, v *native.Value) error {
 	}
 	return kind.Errorf("%s: %s must be %s, not %s", op.Name, arg.Name, arg.Accepts(), text)
 }
+
+// Results are small and short-lived, so with Go's least heap of 4 MiB the
+// collector would run every few milliseconds. Memory that is never touched costs
+// nothing, yet counts towards its pace.
+var ballast = make([]byte, 16<<20)
+
+func init() { runtime.KeepAlive(&ballast) }

@@ -15,7 +15,7 @@ typedef struct {
   PyObject* name;
 } OpObject;
 
-static PyObject* call(PyObject* self, PyObject* const* args, size_t flagged_count, PyObject* keywords) {
+PyObject* opgen_call_op(PyObject* self, PyObject* const* args, size_t flagged_count, PyObject* keywords) {
   if (keywords != NULL) return PyErr_Format(PyExc_TypeError, "an Op takes no keywords");
   if (!opgen_can_enter_go()) return NULL;
 
@@ -41,7 +41,7 @@ static PyObject* op_new(PyTypeObject* type, PyObject* args, PyObject* Py_UNUSED(
   const int32_t id = opgenFindOp((char*)library, (char*)name);
   OpObject* op = id != 0 ? PyObject_New(OpObject, type) : NULL;
   if (op == NULL) return NULL;
-  op->vectorcall = call;
+  op->vectorcall = opgen_call_op;
   op->id = id;
   op->library = Py_NewRef(PyTuple_GET_ITEM(args, 0));
   op->name = Py_NewRef(PyTuple_GET_ITEM(args, 1));
@@ -61,6 +61,8 @@ static PyMemberDef members[] = {
 };
 
 static PyMethodDef methods[] = {
+    {"shortcut", opgen_new_shortcut, METH_O,
+     "Decorates a function that only passes its parameters on to this op."},
     {"__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"unsafe"
@@ -13,17 +14,20 @@ import (
 // Data is meant for kernels, where a panic becomes the op's error: it panics if
 // t is released, strided or not of type T. [ToSlice] returns errors instead.
 func Data[T Element](t *Tensor) []T {
-	t.mustHold(DTypeOf[T]())
-	if !t.contiguous {
-		panic(ErrValue.Errorf("Data needs a contiguous tensor; use StridedData for this %v", t))
+	if t == nil || !isElement[T](t.dtype) || !t.contiguous || t.released.Load() || t.storage.device != CPU {
+		panic(cmp.Or(t.holds(DTypeOf[T]()), errStrided))
 	}
 	return unsafe.Slice((*T)(t.data), t.length)
 }
 
+var errStrided = ErrValue.Errorf("Data needs a contiguous tensor: use StridedData")
+
 // StridedData is [Data] for a tensor of any layout. The element at index
 // (i, j, ...) is data[origin + i*strides[0] + j*strides[1] + ...].
 func StridedData[T Element](t *Tensor) (data []T, origin int) {
-	t.mustHold(DTypeOf[T]())
+	if err := t.holds(DTypeOf[T]()); err != nil {
+		panic(err)
+	}
 	low, high := t.span()
 	return unsafe.Slice((*T)(unsafe.Add(t.data, low*t.dtype.Size())), high-low), -low
 }
@@ -58,12 +62,6 @@ func ToSlice[T Element](t *Tensor) ([]T, error) {
 	}
 	defer dense.Release()
 	return slices.Clone(Data[T](dense)), nil
-}
-
-func (t *Tensor) mustHold(dtype DType) {
-	if t == nil || t.dtype != dtype || t.released.Load() || t.storage.device != CPU {
-		panic(t.holds(dtype))
-	}
 }
 
 // holds returns an error unless Go code can read t's elements as dtype.

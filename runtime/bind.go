@@ -12,32 +12,64 @@ func (c *Call) bind(args []Value) error {
 	if len(args) > len(specs) {
 		return ErrType.Errorf("takes %d args, not %d", len(specs), len(args))
 	}
-	c.device = CPU
-	placed := -1 // the arg that decided the device
+	c.device, c.common, c.dense, c.alike = CPU, 0, true, true
 	for i := range specs {
 		spec := &specs[i]
 		var v Value
 		if i < len(args) {
 			v = args[i]
 		}
-		if v.typ != TensorType || spec.Type != TensorType {
-			var err error
-			if v, err = c.convert(spec, v); err != nil {
-				return argError(spec.Name, err)
+		if v.typ == TensorType && spec.Type == TensorType {
+			c.args = append(c.args, v)
+			if err := c.admit(spec, v.tensor()); err != nil {
+				return err
 			}
+			continue
+		}
+
+		v, err := c.convert(spec, v)
+		if err != nil {
+			return argError(spec.Name, err)
 		}
 		c.args = append(c.args, v)
+		if spec.Type == TensorType && v.typ.isNumber() {
+			c.common, c.alike = mixed, false
+		} else if err := c.admitAll(spec, v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-		for t := range v.Tensors {
-			if err := t.usable(); err != nil {
-				return KindOf(err).Errorf("%s: %w", spec.Name, err)
-			}
-			if placed < 0 {
-				placed, c.device = i, t.Device()
-			} else if t.Device() != c.device {
-				return ErrValue.Errorf("%s is on %v, but %s is on %v", spec.Name, t.Device(), specs[placed].Name, c.device)
-			}
-			c.addWork(t.length)
+// mixed stands for several element types, or one that is still open.
+const mixed = dtypeLimit
+
+// admit takes note of one tensor among the args.
+func (c *Call) admit(spec *Arg, t *Tensor) error {
+	switch {
+	case t.storage == nil || t.released.Load():
+		return KindOf(t.usable()).Errorf("%s: %w", spec.Name, t.usable())
+	case c.common == 0:
+		c.common = t.dtype
+	case c.common != t.dtype:
+		c.common = mixed
+	}
+	if c.first == nil {
+		c.first, c.device = t, t.Device()
+	} else if t.Device() != c.device {
+		return ErrValue.Errorf("%s is on %v, but the tensors before it are on %v", spec.Name, t.Device(), c.device)
+	} else if c.alike {
+		c.alike = slices.Equal(t.Shape(), c.first.Shape())
+	}
+	c.dense = c.dense && t.contiguous && t.aligned()
+	c.addWork(t.length)
+	return nil
+}
+
+func (c *Call) admitAll(spec *Arg, v Value) error {
+	for t := range v.Tensors {
+		if err := c.admit(spec, t); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -16,6 +16,13 @@ type Call struct {
 	device Device
 	dtype  DType
 
+	// What bind found. Most calls need no promotion, copy or broadcast, and skip them.
+	first  *Tensor // it decides the device
+	common DType   // the element type of all tensors, or mixed
+	dense  bool    // all tensors are contiguous and aligned
+	alike  bool    // all tensors have one shape, and after matchShapes, so have the results
+	ragged bool    // some tensor must be broadcast
+
 	args      []Value // as the kernel gets them
 	originals []Value // as the caller gave them; set only if the op writes to args
 	results   []Value
@@ -85,7 +92,9 @@ func (op *Op) Call(ctx context.Context, results []Value, args ...Value) (err err
 	if err := c.run(args); err != nil {
 		return err
 	}
-	copy(results, c.results)
+	for i, v := range c.results { // faster than copy, for so few
+		results[i] = v
+	}
 	finished = true
 	return nil
 }
@@ -97,10 +106,8 @@ func (c *Call) run(args []Value) error {
 	if err := c.resolveElements(); err != nil {
 		return err
 	}
-	if rules := c.op.plan.shapes; rules != nil {
-		if err := rules.Match(&c.scope, (*operands)(c)); err != nil {
-			return ErrValue.Errorf("%w", err)
-		}
+	if err := c.matchShapes(); err != nil {
+		return err
 	}
 	k, err := c.op.findKernel(c.device, c.dtype)
 	if err != nil {
@@ -129,7 +136,7 @@ func (c *Call) end() {
 		c.resume = nil
 	}
 	c.args, c.originals, c.results = emptied(c.args), emptied(c.originals), emptied(c.results)
-	c.ctx, c.temps, c.work = nil, c.temps[:0], 0
+	c.ctx, c.first, c.temps, c.work = nil, nil, c.temps[:0], 0
 	calls.Put(c)
 }
 

@@ -18,7 +18,6 @@ type ownedTensor struct {
 func newOwnedTensor(dtype DType, dims, strides []int) (*ownedTensor, error) {
 	o := new(ownedTensor)
 	o.tensor.storage = &o.storage
-	o.storage.owners.Store(1)
 	return o, o.tensor.setLayout(dtype, dims, strides)
 }
 

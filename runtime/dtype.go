@@ -130,38 +130,24 @@ type Element interface {
 	bool | Integer | F16 | BF16 | Float | complex64 | complex128
 }
 
+// goTypes has a nil pointer to each element type's Go type.
+var goTypes = [dtypeLimit]any{
+	Bool: (*bool)(nil), Int8: (*int8)(nil), Int16: (*int16)(nil), Int32: (*int32)(nil), Int64: (*int64)(nil),
+	Uint8: (*uint8)(nil), Uint16: (*uint16)(nil), Uint32: (*uint32)(nil), Uint64: (*uint64)(nil),
+	Float16: (*F16)(nil), BFloat16: (*BF16)(nil), Float32: (*float32)(nil), Float64: (*float64)(nil),
+	Complex64: (*complex64)(nil), Complex128: (*complex128)(nil),
+}
+
+func isElement[T Element](d DType) bool {
+	_, ok := goTypes[d].(*T)
+	return ok
+}
+
 // DTypeOf returns the element type that T stands for.
 func DTypeOf[T Element]() DType {
-	switch any((*T)(nil)).(type) {
-	case *float32:
-		return Float32
-	case *float64:
-		return Float64
-	case *bool:
-		return Bool
-	case *int8:
-		return Int8
-	case *int16:
-		return Int16
-	case *int32:
-		return Int32
-	case *int64:
-		return Int64
-	case *uint8:
-		return Uint8
-	case *uint16:
-		return Uint16
-	case *uint32:
-		return Uint32
-	case *uint64:
-		return Uint64
-	case *F16:
-		return Float16
-	case *BF16:
-		return BFloat16
-	case *complex64:
-		return Complex64
-	default:
-		return Complex128
+	d := Complex128
+	for !isElement[T](d) {
+		d--
 	}
+	return d
 }

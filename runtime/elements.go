@@ -6,13 +6,15 @@ import "slices"
 // against the spec, and sets c.dtype.
 func (c *Call) resolveElements() error {
 	op := c.op
-	for _, group := range op.plan.groups {
-		if err := c.promote(group); err != nil {
+	if c.common == mixed {
+		for _, group := range op.plan.groups {
+			if err := c.promote(group); err != nil {
+				return err
+			}
+		}
+		if err := c.numbersToTensors(); err != nil {
 			return err
 		}
-	}
-	if err := c.numbersToTensors(); err != nil {
-		return err
 	}
 
 	c.dtype = c.elementOf(op.plan.key)
@@ -26,7 +28,11 @@ func (c *Call) resolveElements() error {
 	}
 
 	for i, like := range op.plan.like {
-		spec, want := &op.Args[i], c.elementOf(like)
+		spec := &op.Args[i]
+		if like < 0 && spec.Elements == nil {
+			continue
+		}
+		want := c.elementOf(like)
 		for t := range c.args[i].Tensors {
 			if spec.Elements != nil && !slices.Contains(spec.Elements, t.dtype) {
 				return ErrType.Errorf("%s must be %s, not %v", spec.Name, joinDTypes(spec.Elements, " or "), t.dtype)

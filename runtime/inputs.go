@@ -28,10 +28,26 @@ func (o *operands) Shapes(arg int) [][]int {
 	return shapes
 }
 
+func (c *Call) matchShapes() error {
+	rules := c.op.plan.shapes
+	c.alike, c.ragged = c.alike && c.first != nil && rules != nil && rules.Elementwise, false
+	if rules == nil || c.alike {
+		return nil
+	}
+	if err := rules.Match(&c.scope, (*operands)(c)); err != nil {
+		return ErrValue.Errorf("%w", err)
+	}
+	c.ragged = c.scope.Ragged()
+	return nil
+}
+
 // layOutInputs gives the kernel its tensors in the form that it can rely on:
 // broadcast to full size, aligned, apart from what it writes, and contiguous
 // unless it asked for strides.
 func (c *Call) layOutInputs(strided bool) error {
+	if c.dense && !c.ragged && c.op.plan.written == nil {
+		return nil
+	}
 	if c.op.plan.written != nil {
 		c.originals = append(c.originals, c.args...)
 		if err := c.checkWritable(); err != nil {
@@ -58,7 +74,7 @@ func (c *Call) layOutInputs(strided bool) error {
 func (c *Call) layOut(arg int, t *Tensor, strided bool) (*Tensor, error) {
 	var err error
 	spec := &c.op.Args[arg]
-	if spec.Shape != nil {
+	if c.ragged && spec.Shape != nil {
 		if dims, at, needed := c.op.plan.shapes.Expansion(&c.scope, arg, t.Shape()); needed {
 			if spec.Written {
 				return nil, ErrValue.Errorf("%s is written in place, so its shape %s cannot broadcast to %s",

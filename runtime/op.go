@@ -105,7 +105,7 @@ func (op *Op) makePlan() {
 		shaped      bool
 	)
 	for i, arg := range op.Args {
-		operands[i], like[i] = shape.Operand{Name: arg.Name, Pattern: arg.Shape}, op.ArgIndex(arg.Like)
+		operands[i], like[i] = shape.Operand{Name: arg.Name, Pattern: arg.Shape, Tensor: arg.Type == TensorType}, op.ArgIndex(arg.Like)
 		constrained = constrained || arg.Like != "" || arg.Elements != nil
 		shaped = shaped || arg.Shape != nil
 		if arg.Written {

@@ -14,7 +14,14 @@ type Meta struct {
 // Declare allocates result i. It is for infer functions.
 func (c *Call) Declare(i int, meta Meta) error {
 	r := &c.op.Returns[i]
-	t, err := Empty(cmp.Or(meta.DType, r.Element, c.elementOf(c.op.plan.returns[i].like), c.dtype), meta.Shape...)
+	dtype := meta.DType
+	if like := c.op.plan.returns[i].like; dtype == 0 && (r.Element != 0 || like >= 0) {
+		dtype = cmp.Or(r.Element, c.elementOf(like))
+	}
+	if dtype == 0 {
+		dtype = c.dtype
+	}
+	t, err := Empty(dtype, meta.Shape...)
 	if err != nil {
 		return KindOf(err).Errorf("%s: %w", r.Name, err)
 	}
@@ -31,7 +38,7 @@ func (c *Call) allocateOutputs() error {
 		if op.Returns[i].Shape == nil {
 			continue
 		}
-		dims, err := op.plan.shapes.Result(&c.scope, i)
+		dims, err := c.resultShape(i)
 		if err != nil {
 			return ErrValue.Errorf("%w", err)
 		}
@@ -47,6 +54,13 @@ func (c *Call) allocateOutputs() error {
 		return ErrNoKernel.Errorf("its spec says infer, but no %sInfer is registered", op.Class)
 	}
 	return infer(c)
+}
+
+func (c *Call) resultShape(i int) ([]int, error) {
+	if c.alike {
+		return c.first.Shape(), nil
+	}
+	return c.op.plan.shapes.Result(&c.scope, i)
 }
 
 // collectResults checks what the kernel returned, and makes sure that the

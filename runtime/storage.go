@@ -11,7 +11,7 @@ import (
 // it never dangles, and the collector paces itself on buffers that no one
 // releases. The count of owners only makes reuse prompt.
 type storage struct {
-	owners atomic.Int32
+	shares atomic.Int32 // owners beyond the first; -1 once all have let go
 	device Device
 	pooled bool // base came from hostPool
 	base   unsafe.Pointer
@@ -35,18 +35,18 @@ func (l *lender) finish() {
 // retain adds an owner, unless the last one has already let go.
 func (s *storage) retain() bool {
 	for {
-		n := s.owners.Load()
-		if n == 0 {
+		n := s.shares.Load()
+		if n < 0 {
 			return false
 		}
-		if s.owners.CompareAndSwap(n, n+1) {
+		if s.shares.CompareAndSwap(n, n+1) {
 			return true
 		}
 	}
 }
 
 func (s *storage) release() {
-	if s.owners.Add(-1) != 0 {
+	if s.shares.Add(-1) != -1 {
 		return
 	}
 	switch {

@@ -117,6 +117,9 @@ func (p *printer) suite(doc string, body []Stmt, params []Param) {
 }
 
 func (f *Func) stmt(p *printer) {
+	for _, decorator := range f.Decorators {
+		p.finish("@", decorator)
+	}
 	p.Fit(func() {
 		p.Write("def ", f.Name)
 		p.List("(", ")", len(f.Params), true, func(i int) { p.Inline(func() { f.Params[i].print(p) }) })

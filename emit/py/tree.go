@@ -25,11 +25,12 @@ type Type interface{ annotation(*printer) }
 type (
 	// A Func defines a function or method.
 	Func struct {
-		Name   string
-		Params []Param
-		Result Type
-		Doc    string
-		Body   []Stmt
+		Decorators []Expr
+		Name       string
+		Params     []Param
+		Result     Type
+		Doc        string
+		Body       []Stmt
 	}
 
 	// A Class defines a class.

@@ -25,11 +25,12 @@ func function(op *opgen.Op) py.Stmt {
 		call.Args = append(call.Args, py.Name(paramName(op, arg.Name)))
 	}
 	return &py.Func{
-		Name:   functionName(op),
-		Params: params(op, op.Args),
-		Result: resultType(op),
-		Doc:    docstring(op),
-		Body:   []py.Stmt{&py.Return{Value: call}},
+		Decorators: []py.Expr{py.Attribute{Of: call.Func, Name: "shortcut"}},
+		Name:       functionName(op),
+		Params:     params(op, op.Args),
+		Result:     resultType(op),
+		Doc:        docstring(op),
+		Body:       []py.Stmt{&py.Return{Value: call}},
 	}
 }
 

@@ -16,6 +16,9 @@ type Operands interface {
 // then costs no allocation.
 type Scope struct{ evaluator }
 
+// Ragged reports whether the last match found that some input must be broadcast.
+func (s *Scope) Ragged() bool { return s.ragged }
+
 type evaluator struct {
 	operands Operands
 	sizes    []binding[int]
@@ -80,9 +83,6 @@ func (e *evaluator) dims(x *Expr) []int {
 	case dimsFuncKind:
 		return x.dimsFunc(e, x.args)
 	case listKind:
-		if len(x.args) == 1 {
-			return e.dims(x.args[0])
-		}
 		out := e.scratch(len(x.args) + 8)
 		for _, item := range x.args {
 			out = append(out, e.dims(item)...)

@@ -9,6 +9,7 @@ import (
 type Operand struct {
 	Name    string
 	Pattern *Expr // nil if it has none
+	Tensor  bool
 }
 
 // Rules are the patterns and result shapes of one op, ready to run.
@@ -18,6 +19,10 @@ type Rules struct {
 	results  []*Expr
 	sizes    []string
 	groups   []string
+
+	// Elementwise means that tensors which all have one shape satisfy the rules,
+	// and give every result that shape. A caller may then skip the rules.
+	Elementwise bool
 }
 
 type pattern struct {
@@ -49,11 +54,18 @@ func Compile(operands []Operand, results []*Expr) *Rules {
 			computed: slices.ContainsFunc(items, func(x *Expr) bool { return !x.isDims() && x.kind != dimKind }),
 		}
 	}
-	for _, result := range results {
-		if result != nil {
-			r.resolve(result)
+	for i, result := range results {
+		if result == nil {
+			continue
+		}
+		if r.resolve(result); result.kind == listKind && len(result.args) == 1 {
+			results[i] = result.args[0]
 		}
 	}
+
+	whole := func(x *Expr) bool { return x == nil || x.isGroup() || x.kind == dimsArgKind && operands[x.n].Tensor }
+	r.Elementwise = !slices.ContainsFunc(results, func(x *Expr) bool { return !whole(x) }) &&
+		!slices.ContainsFunc(r.patterns, func(p pattern) bool { return p.present && (len(p.items) != 1 || !whole(p.items[0])) })
 	return r
 }
 
@@ -216,7 +228,7 @@ func (e *evaluator) broadcast(a, b []int) ([]int, bool) {
 // so, it returns the full shape, and the axis before which new axes go.
 func (r *Rules) Expansion(s *Scope, arg int, dims []int) (full []int, at int, needed bool) {
 	p := &r.patterns[arg]
-	if !s.ragged || p.group < 0 {
+	if p.group < 0 {
 		return nil, 0, false
 	}
 	at, after := s.fixedAxes(p.items[:p.group]), s.fixedAxes(p.items[p.group:])

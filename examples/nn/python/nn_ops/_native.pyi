@@ -2,6 +2,7 @@
 
 """The extension module: tensors, element types and the way into the dispatcher."""
 
+from collections.abc import Callable
 from typing import Any, Final, Generic, Protocol, TypeVar, final
 
 from . import _glue
@@ -9,6 +10,7 @@ from . import _glue
 glue = _glue
 
 _Result_co = TypeVar("_Result_co", covariant=True)
+_Function = TypeVar("_Function", bound=Callable[..., object])
 
 class SupportsDLPack(Protocol):
     def __dlpack__(self) -> Any: ...
@@ -48,6 +50,7 @@ class Op(Generic[_Result_co]):
     @property
     def name(self) -> str: ...
     def __call__(self, *args: object) -> _Result_co: ...
+    def shortcut(self, function: _Function, /) -> _Function: ...
 
 def from_dlpack(x: SupportsDLPack, /) -> Tensor: ...
 

@@ -25,6 +25,7 @@ _Tanh: Op[Tensor] = Op("nn_ops", "tanh")
 _Transpose: Op[Tensor] = Op("nn_ops", "transpose")
 
 
+@_Add.shortcut
 def add(a: Tensor | float, b: Tensor | float) -> Tensor:
     """
     Adds two tensors, which broadcast.
@@ -53,6 +54,7 @@ class Add(Primitive):
         return _Add(a, b)
 
 
+@_Argmax.shortcut
 def argmax(x: Tensor) -> Tensor:
     """
     The position of the first largest element along the last axis.
@@ -80,6 +82,7 @@ class Argmax(Primitive):
         return _Argmax(x)
 
 
+@_CrossEntropy.shortcut
 def cross_entropy(
     logits: Tensor, labels: Tensor, reduction: Literal["mean", "sum"] = "mean"
 ) -> Tensor:
@@ -111,6 +114,7 @@ class CrossEntropy(Primitive):
         return _CrossEntropy(logits, labels, self.reduction)
 
 
+@_Div.shortcut
 def div(a: Tensor | float, b: Tensor | float) -> Tensor:
     """
     Divides a by b. They broadcast.
@@ -139,6 +143,7 @@ class Div(Primitive):
         return _Div(a, b)
 
 
+@_Exp.shortcut
 def exp(x: Tensor) -> Tensor:
     """
     Raises e to each element.
@@ -163,6 +168,7 @@ class Exp(Primitive):
         return _Exp(x)
 
 
+@_Matmul.shortcut
 def matmul(a: Tensor, b: Tensor) -> Tensor:
     """
     Matrix product over the last two axes.
@@ -191,6 +197,7 @@ class Matmul(Primitive):
         return _Matmul(a, b)
 
 
+@_Mul.shortcut
 def mul(a: Tensor | float, b: Tensor | float) -> Tensor:
     """
     Multiplies two tensors, which broadcast.
@@ -219,6 +226,7 @@ class Mul(Primitive):
         return _Mul(a, b)
 
 
+@_OneHot.shortcut
 def one_hot(labels: Tensor, classes: int, dtype: DType = float32) -> Tensor:
     """
     Rows of zeros, each with a one at its label.
@@ -246,6 +254,7 @@ class OneHot(Primitive):
         return _OneHot(labels, classes, dtype)
 
 
+@_Relu.shortcut
 def relu(x: Tensor) -> Tensor:
     """
     Replaces each negative element with zero.
@@ -270,6 +279,7 @@ class Relu(Primitive):
         return _Relu(x)
 
 
+@_Reshape.shortcut
 def reshape(x: Tensor, shape: tuple[int, ...] | int | list[int]) -> Tensor:
     """
     Gives the elements another shape.
@@ -297,6 +307,7 @@ class Reshape(Primitive):
         return _Reshape(x, shape)
 
 
+@_RmsNorm.shortcut
 def rms_norm(x: Tensor, weight: Tensor, eps: float = 1e-06) -> tuple[Tensor, Tensor]:
     """
     Scales each row to a root mean square of one, then by a weight.
@@ -327,6 +338,7 @@ class RmsNorm(Primitive):
         return _RmsNorm(x, weight, self.eps)
 
 
+@_SgdStep.shortcut
 def sgd_step(weight: Tensor, gradient: Tensor, rate: float = 0.01) -> Tensor:
     """
     Moves a weight against its gradient, in place.
@@ -355,6 +367,7 @@ class SgdStep(Primitive):
         return _SgdStep(weight, gradient, self.rate)
 
 
+@_Softmax.shortcut
 def softmax(x: Tensor, axis: int = -1) -> Tensor:
     """
     Turns scores into probabilities along an axis.
@@ -380,6 +393,7 @@ class Softmax(Primitive):
         return _Softmax(x, self.axis)
 
 
+@_Sub.shortcut
 def sub(a: Tensor | float, b: Tensor | float) -> Tensor:
     """
     Subtracts b from a. They broadcast.
@@ -408,6 +422,7 @@ class Sub(Primitive):
         return _Sub(a, b)
 
 
+@_Sum.shortcut
 def sum(
     x: Tensor, axes: tuple[int, ...] | int | list[int] | None = None, keep_dims: bool = False
 ) -> Tensor:
@@ -441,6 +456,7 @@ class Sum(Primitive):
         return _Sum(x, self.axes, self.keep_dims)
 
 
+@_Tanh.shortcut
 def tanh(x: Tensor) -> Tensor:
     """
     The hyperbolic tangent of each element.
@@ -465,6 +481,7 @@ class Tanh(Primitive):
         return _Tanh(x)
 
 
+@_Transpose.shortcut
 def transpose(x: Tensor) -> Tensor:
     """
     Swaps the last two axes.
