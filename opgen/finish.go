@@ -89,9 +89,10 @@ func (op *Op) resolveElements() {
 	}
 	for _, arg := range op.Args {
 		promoted := slices.ContainsFunc(op.Groups, func(group []*Arg) bool {
-			return slices.Contains(group, arg) && slices.Contains(group, op.Key) && !op.Key.Optional()
+			return slices.Contains(group, arg) && slices.Contains(group, op.Key)
 		})
-		if isFree(arg) && arg != op.Key && !promoted {
+		settled := arg.Type.IsTensor() && (arg == op.Key || promoted && op.Key.Type.IsTensor() && !op.Key.Optional())
+		if isFree(arg) && !settled {
 			arg.Like, arg.Elements = op.Key, op.Elements
 		}
 	}

@@ -62,6 +62,19 @@ func (c *Call) Out(i int) *Tensor { return c.results[i].Tensor() }
 // becomes the owner of the tensors in it.
 func (c *Call) Return(i int, v Value) { c.results[i] = v }
 
+// ReturnTensor is [Call.Return] for an op whose one result is a tensor. It passes err on.
+func (c *Call) ReturnTensor(t *Tensor, err error) error {
+	c.Return(0, ValueOf(t))
+	return err
+}
+
+// CallTensor is [Op.Call] for an op whose one result is a tensor.
+func (op *Op) CallTensor(ctx context.Context, args ...Value) (*Tensor, error) {
+	var results [1]Value
+	err := op.Call(ctx, results[:], args...)
+	return results[0].Tensor(), err
+}
+
 // Call runs the op and stores one value in results for each of its returns.
 // Args are in spec order; trailing ones, and zero Values, take their defaults.
 // On an error, results are left as they were.

@@ -38,6 +38,9 @@ func (c *Call) resolveElements() error {
 				return ErrType.Errorf("%s must be %s, not %v", spec.Name, joinDTypes(spec.Elements, " or "), t.dtype)
 			}
 			if want != 0 && t.dtype != want {
+				if like == i {
+					return ErrType.Errorf("%s must be all of one type, not %v and %v", spec.Name, want, t.dtype)
+				}
 				return ErrType.Errorf("%s must be %v like %s, not %v", spec.Name, want, spec.Like, t.dtype)
 			}
 		}

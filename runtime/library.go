@@ -50,10 +50,13 @@ func FindOp(library, op string) (*Op, error) {
 // Name returns the name that the library was generated with.
 func (l *Library) Name() string { return l.name }
 
-// Define adds op to the library and returns it. It is for package initialisation.
-func (l *Library) Define(op *Op) *Op {
-	op.library, l.ops[op.Name] = l, op
-	return op
+// Define adds ops to the library, and returns it. Generated code calls it for a
+// package-level variable, so that it runs before any init function.
+func (l *Library) Define(ops ...*Op) *Library {
+	for _, op := range ops {
+		op.library, l.ops[op.Name] = l, op
+	}
+	return l
 }
 
 // Op returns the op that its spec calls name.

@@ -15,7 +15,7 @@ func hasDefault(arg *opgen.Arg) bool { return arg.Default != nil }
 // declareFunction declares what callers use. Args with defaults go in an options struct.
 func declareFunction(f *jen.File, op *opgen.Op) {
 	params := []param{{name: "ctx", typ: jen.Qual("context", "Context")}}
-	callArgs := []jen.Code{jen.Id("ctx"), jen.Id("results").Index(jen.Op(":"))}
+	var values []jen.Code
 	for _, arg := range op.Args {
 		value := jen.Id("o").Dot(fieldName(arg.Name))
 		if !hasDefault(arg) {
@@ -23,9 +23,9 @@ func declareFunction(f *jen.File, op *opgen.Op) {
 			value, params = jen.Id(p.name), append(params, p)
 		}
 		if arg.Values != nil {
-			callArgs = append(callArgs, rt("EnumValue").Call(value))
+			values = append(values, rt("EnumValue").Call(value))
 		} else {
-			callArgs = append(callArgs, rt("ValueOf").Call(value))
+			values = append(values, rt("ValueOf").Call(value))
 		}
 	}
 	var body []jen.Code
@@ -35,11 +35,23 @@ func declareFunction(f *jen.File, op *opgen.Op) {
 	}
 
 	document(f.Group, functionDoc(op))
-	f.Func().Id(functionName(op)).Add(declareParams(params)).Add(resultTypes(op.Returns)).Block(append(body,
+	f.Func().Id(functionName(op)).Add(declareParams(params), resultTypes(op.Returns)).Block(append(body, dispatch(op, values)...)...)
+}
+
+func dispatch(op *opgen.Op, values []jen.Code) []jen.Code {
+	table, ctx := jen.Id(tableName(op)), jen.Id("ctx")
+	if isOneTensor(op.Returns) {
+		return []jen.Code{jen.Return(table.Dot("CallTensor").Add(parens(append([]jen.Code{ctx}, values...)...)))}
+	}
+	return []jen.Code{
 		jen.Var().Id("results").Index(jen.Lit(len(op.Returns))).Add(rt("Value")),
-		jen.Err().Op(":=").Id(tableName(op)).Dot("Call").Add(parens(callArgs...)),
+		jen.Err().Op(":=").Add(table.Dot("Call"), parens(append([]jen.Code{ctx, jen.Id("results").Index(jen.Op(":"))}, values...)...)),
 		jen.Return(append(each(op.Returns, result), jen.Err())...),
-	)...)
+	}
+}
+
+func isOneTensor(returns []*opgen.Return) bool {
+	return len(returns) == 1 && returns[0].Type.IsTensor()
 }
 
 func resultTypes(returns []*opgen.Return) jen.Code {

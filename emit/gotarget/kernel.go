@@ -25,7 +25,9 @@ func declareKernel(f *jen.File, op *opgen.Op) {
 
 	run := jen.Id("k").Add(parens(args...))
 	body := []jen.Code{jen.Return(run)}
-	if len(returned) > 0 {
+	if len(returned) > 0 && isOneTensor(op.Returns) {
+		body = []jen.Code{jen.Return(jen.Id("c").Dot("ReturnTensor").Call(run))}
+	} else if len(returned) > 0 {
 		body = slices.Concat(
 			[]jen.Code{assignResults(returned, run)},
 			each(returned, func(r *opgen.Return) jen.Code {

@@ -19,31 +19,32 @@ const (
 // localNames are what the body of a generated function needs for itself.
 var localNames = layout.Set(`call ctx err o options results rt`)
 
-// functionName gives an underscore to a class that looks like one of the names
-// derived from another, whether or not that other exists. So adding an op never
-// renames one.
-func functionName(op *opgen.Op) string {
-	class := op.Class.Name
+// distinct gives an underscore to a name that looks like one derived from some
+// class, whether or not that class exists. So adding an op never renames one.
+func distinct(name string) string {
 	for _, suffix := range []string{optionsSuffix, kernelSuffix, inferSuffix} {
-		if strings.HasSuffix(class, suffix) && class != suffix {
-			return class + "_"
+		if strings.HasSuffix(name, suffix) && name != suffix {
+			return name + "_"
 		}
 	}
-	if class == libraryVar || class == "C" {
-		return class + "_"
+	if name == libraryVar || name == "C" {
+		return name + "_"
 	}
-	return class
+	return name
 }
 
-func tableName(op *opgen.Op) string   { return "op" + op.Class.Name }
-func optionsName(op *opgen.Op) string { return op.Class.Name + optionsSuffix }
-func kernelName(op *opgen.Op) string  { return op.Class.Name + kernelSuffix }
-func inferName(op *opgen.Op) string   { return op.Class.Name + inferSuffix }
+func functionName(op *opgen.Op) string { return distinct(op.Class.Name) }
+func tableName(op *opgen.Op) string    { return "op" + op.Class.Name }
+func optionsName(op *opgen.Op) string  { return op.Class.Name + optionsSuffix }
+func kernelName(op *opgen.Op) string   { return op.Class.Name + kernelSuffix }
+func inferName(op *opgen.Op) string    { return op.Class.Name + inferSuffix }
 
-func enumName(op *opgen.Op, arg *opgen.Arg) string { return op.Class.Name + fieldName(arg.Name) }
+func enumName(op *opgen.Op, arg *opgen.Arg) string {
+	return distinct(op.Class.Name + fieldName(arg.Name))
+}
 
 func memberName(op *opgen.Op, arg *opgen.Arg, value opgen.Ident) string {
-	return enumName(op, arg) + opgen.UpperCamel(value.Name)
+	return distinct(op.Class.Name + fieldName(arg.Name) + opgen.UpperCamel(value.Name))
 }
 
 // fieldName keeps one underscore for a name that starts or ends with any, so

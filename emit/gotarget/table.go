@@ -61,7 +61,7 @@ func declareTable(f *jen.File, op *opgen.Op) {
 	table.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
 	table.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
 
-	f.Line().Var().Id(tableName(op)).Op("=").Id(libraryVar).Dot("Define").Call(jen.Op("&").Add(rt("Op")).Add(rows(table...)))
+	f.Line().Var().Id(tableName(op)).Op("=").Op("&").Add(rt("Op"), rows(table...))
 }
 
 var handlerNames = map[opgen.Handler]string{opgen.Pair: "Pair", opgen.LastPair: "LastPair", opgen.FoldCase: "FoldCase"}

@@ -48,6 +48,8 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 	}
 	for _, shard := range emit.HashShards(lib.Callable(), t.Shards) {
 		jobs = append(jobs, job(shard.Name, func(f *jen.File) {
+			tables := each(shard.Ops, func(op *opgen.Op) jen.Code { return jen.Id(tableName(op)) })
+			f.Var().Id("_").Op("=").Id(libraryVar).Dot("Define").Add(parens(tables...))
 			for _, op := range shard.Ops {
 				declareFunction(f, op)
 				declareOptions(f, op)

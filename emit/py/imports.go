@@ -1,12 +1,14 @@
 package py
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/goopgen/go-opgen/emit/internal/layout"
 )
+
+// importWidth is where isort and ruff wrap an import, by default.
+const importWidth = 88
 
 // imports gathers the symbols that a module uses.
 type imports struct {
@@ -72,27 +74,33 @@ func (im *imports) print(p *printer) {
 			p.separate()
 		}
 		for _, module := range group {
-			p.importFrom(module, sortedImports(plain[module]))
-			for _, name := range sortedImports(aliased[module]) {
-				p.importFrom(module, []string{name})
-			}
+			p.importsFrom(module, plain[module], aliased[module])
 		}
 	}
 }
 
-func (p *printer) importFrom(module string, names []string) {
-	if len(names) == 0 {
-		return
+// importsFrom gives each alias a statement of its own, as isort does.
+func (p *printer) importsFrom(module string, plain, aliased []string) {
+	statements := slices.Collect(slices.Chunk(aliased, 1))
+	if len(plain) > 0 {
+		statements = append(statements, sortNames(plain, strings.ToLower))
 	}
-	if line := "from " + module + " import " + strings.Join(names, ", "); len(line) <= layout.Width {
+	slices.SortStableFunc(statements, func(a, b []string) int {
+		first, _, _ := strings.Cut(a[0], " ")
+		second, _, _ := strings.Cut(b[0], " ")
+		return cmp.Or(keyOf(first, strings.ToLower).compare(keyOf(second, strings.ToLower)), strings.Compare(a[0], b[0]))
+	})
+	for _, names := range statements {
+		p.importFrom(module, names)
+	}
+}
+
+func (p *printer) importFrom(module string, names []string) {
+	if line := "from " + module + " import " + strings.Join(names, ", "); len(line) <= importWidth {
 		p.Line(line)
 		return
 	}
 	p.Write("from ", module, " import ")
 	p.List("(", ")", len(names), false, func(i int) { p.Write(names[i]) })
 	p.Line()
-}
-
-func sortedImports(names []string) []string {
-	return slices.Sorted(slices.Values(names))
 }

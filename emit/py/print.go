@@ -175,17 +175,13 @@ func (p *printer) finish(prefix string, value Expr) {
 }
 
 func (e *Export) stmt(p *printer) {
-	var listed []string
-	var unlisted []string
-	for _, name := range sortedImports(e.Names) {
+	var plain, aliased []string
+	for _, name := range e.Names {
 		if e.Unlisted[name] {
-			unlisted = append(unlisted, name+" as "+name)
+			aliased = append(aliased, name+" as "+name)
 		} else {
-			listed = append(listed, name)
+			plain = append(plain, name)
 		}
 	}
-	p.importFrom(e.From, listed)
-	for _, name := range unlisted {
-		p.importFrom(e.From, []string{name})
-	}
+	p.importsFrom(e.From, plain, aliased)
 }

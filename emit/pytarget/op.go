@@ -76,7 +76,7 @@ func params(op *opgen.Op, args []*opgen.Arg) []py.Param {
 	for i, arg := range args {
 		list[i] = py.Param{Name: paramName(op, arg.Name), Type: argType(arg)}
 		if arg.Default != nil {
-			list[i].Default = value(arg.Default)
+			list[i].Default = defaultValue(arg)
 		} else if i > 0 && list[i-1].Default != nil {
 			list[i].Default = native("REQUIRED")
 		}

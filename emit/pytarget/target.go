@@ -48,11 +48,8 @@ func (Target) CheckName(library string) error {
 	return nil
 }
 
-// The names and their order are the spec's, so a linter has no say in them.
-const moduleComment = emit.Header + "\nruff: noqa: E741, E742, E743, I001, RUF022"
-
 func shardModule(lib *opgen.Library, shard emit.Shard) *py.Module {
-	module := &py.Module{Comment: moduleComment}
+	module := &py.Module{Comment: emit.Header}
 	for _, op := range shard.Ops {
 		module.Body = append(module.Body, handle(lib, op))
 	}
@@ -79,7 +76,9 @@ func packageModule(lib *opgen.Library, shards []emit.Shard) *py.Module {
 		exports = append(exports, export)
 	}
 
-	module := &py.Module{Comment: moduleComment, Doc: "The ops of " + lib.Name + "."}
+	slices.SortFunc(exports, func(a, b *py.Export) int { return py.CompareNatural(a.From, b.From) })
+
+	module := &py.Module{Comment: emit.Header, Doc: "The ops of " + lib.Name + "."}
 	var listed []string
 	for _, export := range exports {
 		export.Unlisted = map[string]bool{}
@@ -90,10 +89,6 @@ func packageModule(lib *opgen.Library, shards []emit.Shard) *py.Module {
 		}
 		module.Body = append(module.Body, export)
 	}
-	var all py.List
-	for _, name := range slices.Sorted(slices.Values(listed)) {
-		all = append(all, py.Str(name))
-	}
-	module.Body = append(module.Body, &py.Assign{Target: py.Name("__all__"), Value: all})
+	module.Body = append(module.Body, py.All(listed))
 	return module
 }

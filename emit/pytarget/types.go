@@ -32,8 +32,12 @@ func annotation(t opgen.Type) py.Type {
 
 // argType returns all that a caller may pass, without what a wider member implies.
 func argType(arg *opgen.Arg) py.Type {
+	accepted := []opgen.Type{arg.Type}
+	if arg.Type.Container == opgen.InList {
+		accepted = append(accepted, arg.Type.Kind.Tuple())
+	}
 	var types []opgen.Type
-	for _, t := range slices.Concat([]opgen.Type{arg.Type}, arg.Casts) {
+	for _, t := range append(accepted, arg.Casts...) {
 		if t.Kind == opgen.NumberKind {
 			t.Kind = opgen.FloatKind
 		}
@@ -73,6 +77,14 @@ func resultType(op *opgen.Op) py.Type {
 		return types[0]
 	}
 	return &py.Generic{Of: py.Builtin("tuple"), Args: types}
+}
+
+// defaultValue gives a list a tuple, which no caller can change.
+func defaultValue(arg *opgen.Arg) py.Expr {
+	if seq, ok := arg.Default.(*opgen.Sequence); ok && arg.Type.IsSequence() {
+		return value(&opgen.Sequence{Container: opgen.InTuple, Items: seq.Items})
+	}
+	return value(arg.Default)
 }
 
 func value(v opgen.Value) py.Expr {

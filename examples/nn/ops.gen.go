@@ -8,6 +8,26 @@ import (
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
 
+var _ = Library.Define(
+	opAdd,
+	opArgmax,
+	opCrossEntropy,
+	opDiv,
+	opExp,
+	opMatmul,
+	opMul,
+	opOneHot,
+	opRelu,
+	opReshape,
+	opRmsNorm,
+	opSgdStep,
+	opSoftmax,
+	opSub,
+	opSum,
+	opTanh,
+	opTranspose,
+)
+
 // Add: Adds two tensors, which broadcast.
 //
 // Args:
@@ -17,9 +37,7 @@ import (
 // Returns:
 //   - out: Shape [*dims].
 func Add(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opAdd.Call(ctx, results[:], rt.ValueOf(a), rt.ValueOf(b))
-	return results[0].Tensor(), err
+	return opAdd.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
 }
 
 // AddKernel is a kernel of [Add].
@@ -32,7 +50,7 @@ func (k AddKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opAdd = Library.Define(&rt.Op{
+var opAdd = &rt.Op{
 	Name:     "add",
 	Class:    "Add",
 	Key:      "a",
@@ -43,7 +61,7 @@ var opAdd = Library.Define(&rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
-})
+}
 
 // Argmax: The position of the first largest element along the last axis.
 //
@@ -53,9 +71,7 @@ var opAdd = Library.Define(&rt.Op{
 // Returns:
 //   - index: Shape [*batch].
 func Argmax(ctx context.Context, x *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opArgmax.Call(ctx, results[:], rt.ValueOf(x))
-	return results[0].Tensor(), err
+	return opArgmax.CallTensor(ctx, rt.ValueOf(x))
 }
 
 // ArgmaxKernel is a kernel of [Argmax].
@@ -68,14 +84,14 @@ func (k ArgmaxKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opArgmax = Library.Define(&rt.Op{
+var opArgmax = &rt.Op{
 	Name:     "argmax",
 	Class:    "Argmax",
 	Key:      "x",
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("n"))}},
 	Returns:  []rt.Return{{Name: "index", Type: rt.TensorType, Element: rt.Int64, Shape: shape.List(shape.Broadcast("batch"))}},
-})
+}
 
 // CrossEntropy: The loss of a classifier, from its scores and the true classes.
 //
@@ -87,9 +103,7 @@ var opArgmax = Library.Define(&rt.Op{
 //   - loss: Shape [].
 func CrossEntropy(ctx context.Context, logits, labels *rt.Tensor, options ...CrossEntropyOptions) (*rt.Tensor, error) {
 	o := rt.MergeOptions(options)
-	var results [1]rt.Value
-	err := opCrossEntropy.Call(ctx, results[:], rt.ValueOf(logits), rt.ValueOf(labels), rt.EnumValue(o.Reduction))
-	return results[0].Tensor(), err
+	return opCrossEntropy.CallTensor(ctx, rt.ValueOf(logits), rt.ValueOf(labels), rt.EnumValue(o.Reduction))
 }
 
 // CrossEntropyOptions are the optional args of [CrossEntropy].
@@ -116,7 +130,7 @@ func (k CrossEntropyKernel) Register(device rt.Device, options ...rt.KernelOptio
 	}, options...)
 }
 
-var opCrossEntropy = Library.Define(&rt.Op{
+var opCrossEntropy = &rt.Op{
 	Name:     "cross_entropy",
 	Class:    "CrossEntropy",
 	Key:      "logits",
@@ -127,7 +141,7 @@ var opCrossEntropy = Library.Define(&rt.Op{
 		{Name: "reduction", Type: rt.StringType, Values: []string{"mean", "sum"}, Default: rt.ValueOf("mean")},
 	},
 	Returns: []rt.Return{{Name: "loss", Type: rt.TensorType, Shape: shape.List()}},
-})
+}
 
 // Div: Divides a by b. They broadcast.
 //
@@ -138,9 +152,7 @@ var opCrossEntropy = Library.Define(&rt.Op{
 // Returns:
 //   - out: Shape [*dims].
 func Div(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opDiv.Call(ctx, results[:], rt.ValueOf(a), rt.ValueOf(b))
-	return results[0].Tensor(), err
+	return opDiv.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
 }
 
 // DivKernel is a kernel of [Div].
@@ -153,7 +165,7 @@ func (k DivKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opDiv = Library.Define(&rt.Op{
+var opDiv = &rt.Op{
 	Name:     "div",
 	Class:    "Div",
 	Key:      "a",
@@ -164,16 +176,14 @@ var opDiv = Library.Define(&rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
-})
+}
 
 // Exp: Raises e to each element.
 //
 // Returns:
 //   - out: Shaped like x.
 func Exp(ctx context.Context, x *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opExp.Call(ctx, results[:], rt.ValueOf(x))
-	return results[0].Tensor(), err
+	return opExp.CallTensor(ctx, rt.ValueOf(x))
 }
 
 // ExpKernel is a kernel of [Exp].
@@ -186,14 +196,14 @@ func (k ExpKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opExp = Library.Define(&rt.Op{
+var opExp = &rt.Op{
 	Name:     "exp",
 	Class:    "Exp",
 	Key:      "x",
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-})
+}
 
 // Matmul: Matrix product over the last two axes.
 //
@@ -204,9 +214,7 @@ var opExp = Library.Define(&rt.Op{
 // Returns:
 //   - out: Shape [*batch, m, n].
 func Matmul(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opMatmul.Call(ctx, results[:], rt.ValueOf(a), rt.ValueOf(b))
-	return results[0].Tensor(), err
+	return opMatmul.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
 }
 
 // MatmulKernel is a kernel of [Matmul].
@@ -219,7 +227,7 @@ func (k MatmulKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opMatmul = Library.Define(&rt.Op{
+var opMatmul = &rt.Op{
 	Name:     "matmul",
 	Class:    "Matmul",
 	Key:      "a",
@@ -230,7 +238,7 @@ var opMatmul = Library.Define(&rt.Op{
 		{Name: "b", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("k"), shape.Dim("n"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("m"), shape.Dim("n"))}},
-})
+}
 
 // Mul: Multiplies two tensors, which broadcast.
 //
@@ -241,9 +249,7 @@ var opMatmul = Library.Define(&rt.Op{
 // Returns:
 //   - out: Shape [*dims].
 func Mul(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opMul.Call(ctx, results[:], rt.ValueOf(a), rt.ValueOf(b))
-	return results[0].Tensor(), err
+	return opMul.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
 }
 
 // MulKernel is a kernel of [Mul].
@@ -256,7 +262,7 @@ func (k MulKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opMul = Library.Define(&rt.Op{
+var opMul = &rt.Op{
 	Name:     "mul",
 	Class:    "Mul",
 	Key:      "a",
@@ -267,7 +273,7 @@ var opMul = Library.Define(&rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
-})
+}
 
 // OneHot: Rows of zeros, each with a one at its label.
 //
@@ -278,9 +284,7 @@ var opMul = Library.Define(&rt.Op{
 //   - out: Shape [*batch, classes].
 func OneHot(ctx context.Context, labels *rt.Tensor, classes int, options ...OneHotOptions) (*rt.Tensor, error) {
 	o := rt.MergeOptions(options)
-	var results [1]rt.Value
-	err := opOneHot.Call(ctx, results[:], rt.ValueOf(labels), rt.ValueOf(classes), rt.ValueOf(o.Dtype))
-	return results[0].Tensor(), err
+	return opOneHot.CallTensor(ctx, rt.ValueOf(labels), rt.ValueOf(classes), rt.ValueOf(o.Dtype))
 }
 
 // OneHotOptions are the optional args of [OneHot].
@@ -298,7 +302,7 @@ func (k OneHotKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opOneHot = Library.Define(&rt.Op{
+var opOneHot = &rt.Op{
 	Name:     "one_hot",
 	Class:    "OneHot",
 	Key:      "dtype",
@@ -309,16 +313,14 @@ var opOneHot = Library.Define(&rt.Op{
 		{Name: "dtype", Type: rt.DTypeType, Default: rt.ValueOf(rt.Float32)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Int("classes"))}},
-})
+}
 
 // Relu: Replaces each negative element with zero.
 //
 // Returns:
 //   - out: Shaped like x.
 func Relu(ctx context.Context, x *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opRelu.Call(ctx, results[:], rt.ValueOf(x))
-	return results[0].Tensor(), err
+	return opRelu.CallTensor(ctx, rt.ValueOf(x))
 }
 
 // ReluKernel is a kernel of [Relu].
@@ -331,14 +333,14 @@ func (k ReluKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opRelu = Library.Define(&rt.Op{
+var opRelu = &rt.Op{
 	Name:     "relu",
 	Class:    "Relu",
 	Key:      "x",
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-})
+}
 
 // Reshape: Gives the elements another shape.
 //
@@ -348,9 +350,7 @@ var opRelu = Library.Define(&rt.Op{
 // Returns:
 //   - out: Shape reshape(x, shape).
 func Reshape(ctx context.Context, x *rt.Tensor, shape []int) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opReshape.Call(ctx, results[:], rt.ValueOf(x), rt.ValueOf(shape))
-	return results[0].Tensor(), err
+	return opReshape.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(shape))
 }
 
 // ReshapeKernel is a kernel of [Reshape].
@@ -363,7 +363,7 @@ func (k ReshapeKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opReshape = Library.Define(&rt.Op{
+var opReshape = &rt.Op{
 	Name:  "reshape",
 	Class: "Reshape",
 	Key:   "x",
@@ -372,7 +372,7 @@ var opReshape = Library.Define(&rt.Op{
 		{Name: "shape", Type: rt.TupleOf | rt.IntType, Casts: []rt.Type{rt.IntType, rt.ListOf | rt.IntType}},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Reshape(shape.Of("x"), shape.Of("shape"))}},
-})
+}
 
 // RmsNorm: Scales each row to a root mean square of one, then by a weight.
 //
@@ -405,7 +405,7 @@ func (k RmsNormKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opRmsNorm = Library.Define(&rt.Op{
+var opRmsNorm = &rt.Op{
 	Name:     "rms_norm",
 	Class:    "RmsNorm",
 	Key:      "x",
@@ -425,7 +425,7 @@ var opRmsNorm = Library.Define(&rt.Op{
 		{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")},
 		{Name: "scale", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("rows"), shape.Const(1))},
 	},
-})
+}
 
 // SgdStep: Moves a weight against its gradient, in place.
 //
@@ -436,9 +436,7 @@ var opRmsNorm = Library.Define(&rt.Op{
 //   - out: It is weight, changed in place.
 func SgdStep(ctx context.Context, weight, gradient *rt.Tensor, options ...SgdStepOptions) (*rt.Tensor, error) {
 	o := rt.MergeOptions(options)
-	var results [1]rt.Value
-	err := opSgdStep.Call(ctx, results[:], rt.ValueOf(weight), rt.ValueOf(gradient), rt.ValueOf(o.Rate))
-	return results[0].Tensor(), err
+	return opSgdStep.CallTensor(ctx, rt.ValueOf(weight), rt.ValueOf(gradient), rt.ValueOf(o.Rate))
 }
 
 // SgdStepOptions are the optional args of [SgdStep].
@@ -456,7 +454,7 @@ func (k SgdStepKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opSgdStep = Library.Define(&rt.Op{
+var opSgdStep = &rt.Op{
 	Name:     "sgd_step",
 	Class:    "SgdStep",
 	Key:      "weight",
@@ -473,7 +471,7 @@ var opSgdStep = Library.Define(&rt.Op{
 		{Name: "rate", Type: rt.FloatType, Casts: []rt.Type{rt.IntType}, Default: rt.ValueOf(0.01)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "weight"}},
-})
+}
 
 // Softmax: Turns scores into probabilities along an axis.
 //
@@ -481,9 +479,7 @@ var opSgdStep = Library.Define(&rt.Op{
 //   - out: Shaped like x.
 func Softmax(ctx context.Context, x *rt.Tensor, options ...SoftmaxOptions) (*rt.Tensor, error) {
 	o := rt.MergeOptions(options)
-	var results [1]rt.Value
-	err := opSoftmax.Call(ctx, results[:], rt.ValueOf(x), rt.ValueOf(o.Axis))
-	return results[0].Tensor(), err
+	return opSoftmax.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(o.Axis))
 }
 
 // SoftmaxOptions are the optional args of [Softmax].
@@ -501,7 +497,7 @@ func (k SoftmaxKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opSoftmax = Library.Define(&rt.Op{
+var opSoftmax = &rt.Op{
 	Name:     "softmax",
 	Class:    "Softmax",
 	Key:      "x",
@@ -511,7 +507,7 @@ var opSoftmax = Library.Define(&rt.Op{
 		{Name: "axis", Type: rt.IntType, Default: rt.ValueOf(-1)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-})
+}
 
 // Sub: Subtracts b from a. They broadcast.
 //
@@ -522,9 +518,7 @@ var opSoftmax = Library.Define(&rt.Op{
 // Returns:
 //   - out: Shape [*dims].
 func Sub(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opSub.Call(ctx, results[:], rt.ValueOf(a), rt.ValueOf(b))
-	return results[0].Tensor(), err
+	return opSub.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
 }
 
 // SubKernel is a kernel of [Sub].
@@ -537,7 +531,7 @@ func (k SubKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opSub = Library.Define(&rt.Op{
+var opSub = &rt.Op{
 	Name:     "sub",
 	Class:    "Sub",
 	Key:      "a",
@@ -548,7 +542,7 @@ var opSub = Library.Define(&rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
-})
+}
 
 // Sum: Adds up the elements along some axes.
 //
@@ -559,9 +553,7 @@ var opSub = Library.Define(&rt.Op{
 //   - out: Shape reduce(x, axes, keep_dims).
 func Sum(ctx context.Context, x *rt.Tensor, options ...SumOptions) (*rt.Tensor, error) {
 	o := rt.MergeOptions(options)
-	var results [1]rt.Value
-	err := opSum.Call(ctx, results[:], rt.ValueOf(x), rt.ValueOf(o.Axes), rt.ValueOf(o.KeepDims))
-	return results[0].Tensor(), err
+	return opSum.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(o.Axes), rt.ValueOf(o.KeepDims))
 }
 
 // SumOptions are the optional args of [Sum].
@@ -580,7 +572,7 @@ func (k SumKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opSum = Library.Define(&rt.Op{
+var opSum = &rt.Op{
 	Name:     "sum",
 	Class:    "Sum",
 	Key:      "x",
@@ -591,16 +583,14 @@ var opSum = Library.Define(&rt.Op{
 		{Name: "keep_dims", Type: rt.BoolType, Default: rt.ValueOf(false)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Reduce(shape.Of("x"), shape.Of("axes"), shape.Int("keep_dims"))}},
-})
+}
 
 // Tanh: The hyperbolic tangent of each element.
 //
 // Returns:
 //   - out: Shaped like x.
 func Tanh(ctx context.Context, x *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opTanh.Call(ctx, results[:], rt.ValueOf(x))
-	return results[0].Tensor(), err
+	return opTanh.CallTensor(ctx, rt.ValueOf(x))
 }
 
 // TanhKernel is a kernel of [Tanh].
@@ -613,14 +603,14 @@ func (k TanhKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
-var opTanh = Library.Define(&rt.Op{
+var opTanh = &rt.Op{
 	Name:     "tanh",
 	Class:    "Tanh",
 	Key:      "x",
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-})
+}
 
 // Transpose: Swaps the last two axes.
 //
@@ -630,9 +620,7 @@ var opTanh = Library.Define(&rt.Op{
 // Returns:
 //   - out: Shape [*batch, n, m].
 func Transpose(ctx context.Context, x *rt.Tensor) (*rt.Tensor, error) {
-	var results [1]rt.Value
-	err := opTranspose.Call(ctx, results[:], rt.ValueOf(x))
-	return results[0].Tensor(), err
+	return opTranspose.CallTensor(ctx, rt.ValueOf(x))
 }
 
 // TransposeKernel is a kernel of [Transpose].
@@ -645,10 +633,10 @@ func (k TransposeKernel) Register(device rt.Device, options ...rt.KernelOption) 
 	}, options...)
 }
 
-var opTranspose = Library.Define(&rt.Op{
+var opTranspose = &rt.Op{
 	Name:    "transpose",
 	Class:   "Transpose",
 	Key:     "x",
 	Args:    []rt.Arg{{Name: "x", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("m"), shape.Dim("n"))}},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("n"), shape.Dim("m"))}},
-})
+}

@@ -1,0 +1,31 @@
+// Package opgen is the root of a generator and runtime for tensor ops. It has no
+// code; this is the map.
+//
+// Data flows one way, from YAML to a model to syntax trees to files:
+//
+//	opgen              the model, its checks and diagnostics
+//	opgen/yamlfile     YAML with positions, for dialects and the config
+//	opgen/mindspore    the spec format
+//	emit               targets, shards, the writer and its manifest
+//	emit/cpp, emit/py  syntax trees and printers
+//	emit/gotarget, emit/cpptarget, emit/pytarget
+//	emit/golden        golden-file tests
+//	project            a config, and the files that it generates
+//	cmd/opgen          the command
+//
+// At run time a call goes from a caller to the dispatcher to a kernel:
+//
+//	runtime            tensors, argument binding, dispatch
+//	runtime/shape      shape rules
+//	runtime/include    the C ABI of kernels, and C++ headers on top
+//	runtime/native     runs C++ kernels; DLPack
+//	pybridge           the Python extension
+//	pybridge/adapter   what gopy exposes to Python
+//	pybridge/python    the Python sources that every package shares
+//
+// The two halves meet only in generated code. The model knows no output
+// language, emit knows no YAML, and the runtime knows neither of them, nor Python.
+//
+// testdata has one folder for each golden case, and e2e has the tests that run
+// the command and compile what it writes. examples/nn is a module that uses it all.
+package opgen
