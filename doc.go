@@ -11,6 +11,7 @@
 //	emit/gotarget, emit/cpptarget, emit/pytarget
 //	emit/golden        golden-file tests
 //	project            a config, and the files that it generates
+//	internal/filetree  finds input files
 //	cmd/opgen          the command
 //
 // At run time a call goes from a caller to the dispatcher to a kernel:

@@ -33,6 +33,12 @@ type File struct {
 	Content []byte
 }
 
+// An Output is all the files of one library.
+type Output struct {
+	Library string
+	Files   []File // sorted by path
+}
+
 // A Job renders one file. Jobs run in parallel.
 type Job struct {
 	Path   string
@@ -84,8 +90,7 @@ func Check(lib *opgen.Library, r *opgen.Report, targets ...Target) {
 }
 
 // Generate renders the targets' files for a library that has passed [Check].
-// They are sorted by path.
-func Generate(lib *opgen.Library, targets ...Target) ([]File, error) {
+func Generate(lib *opgen.Library, targets ...Target) (Output, error) {
 	var jobs []Job
 	for _, target := range targets {
 		jobs = append(jobs, target.Jobs(lib)...)
@@ -100,7 +105,7 @@ func Generate(lib *opgen.Library, targets ...Target) ([]File, error) {
 		return nil
 	})
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return files, err
+	return Output{lib.Name, files}, err
 }
 
 func inParallel(n int, do func(i int) error) error {

@@ -19,12 +19,13 @@ const ManifestName = ".opgen-manifest"
 const (
 	manifestFormat = 1
 	formatPrefix   = "format "
+	libraryPrefix  = "library "
 )
 
-// Manifest returns the manifest that [Write] puts beside files.
-func Manifest(files []File) File {
-	text := []byte("# " + Header + "\n" + formatPrefix + strconv.Itoa(manifestFormat) + "\n")
-	for _, file := range files {
+// Manifest returns the manifest that [Write] puts beside the files.
+func (o Output) Manifest() File {
+	text := []byte("# " + Header + "\n" + formatPrefix + strconv.Itoa(manifestFormat) + "\n" + libraryPrefix + o.Library + "\n")
+	for _, file := range o.Files {
 		text = append(append(text, file.Path...), '\n')
 	}
 	return File{ManifestName, text}
@@ -32,7 +33,7 @@ func Manifest(files []File) File {
 
 // readManifest returns the paths that the manifest lists. If it is lost or
 // damaged, sound is false, and paths are those that could still be read.
-func readManifest(root *os.Root) (paths []string, sound bool, err error) {
+func readManifest(root *os.Root, library string) (paths []string, sound bool, err error) {
 	text, err := root.ReadFile(ManifestName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, false, nil
@@ -50,6 +51,11 @@ func readManifest(root *os.Root) (paths []string, sound bool, err error) {
 				filepath.Join(root.Name(), ManifestName), format, manifestFormat)
 		case isFormat:
 			versioned = format == manifestFormat
+		case strings.HasPrefix(line, libraryPrefix):
+			if owner := line[len(libraryPrefix):]; owner != library && !damaged {
+				return nil, false, fmt.Errorf("%s holds the library %s: choose another output folder, or if %s is its new name, delete %s",
+					root.Name(), owner, library, filepath.Join(root.Name(), ManifestName))
+			}
 		case !isPlainPath(line) || strings.ContainsAny(line[:1], "<=>|"): // the marks of a merge conflict
 			damaged = true
 		default:

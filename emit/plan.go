@@ -33,11 +33,11 @@ func (c Change) Unified() string {
 }
 
 // Diff returns what [Write] would change in dir, sorted by path, and writes nothing.
-func Diff(dir string, files []File) ([]Change, error) {
+func Diff(dir string, out Output) ([]Change, error) {
 	root, err := os.OpenRoot(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		var changes []Change
-		for _, file := range append([]File{Manifest(files)}, files...) {
+		for _, file := range append([]File{out.Manifest()}, out.Files...) {
 			changes = append(changes, Change{Path: file.Path, New: file.Content})
 		}
 		return changes, nil
@@ -45,26 +45,26 @@ func Diff(dir string, files []File) ([]Change, error) {
 		return nil, err
 	}
 	defer root.Close()
-	return plan(root, files)
+	return plan(root, out)
 }
 
-func plan(root *os.Root, files []File) ([]Change, error) {
+func plan(root *os.Root, out Output) ([]Change, error) {
 	wanted := map[string]bool{ManifestName: true}
-	for _, file := range files {
+	for _, file := range out.Files {
 		if !isPlainPath(file.Path) || wanted[file.Path] || !HasHeader(file.Content) {
 			return nil, fmt.Errorf("cannot write %q: a generated file needs a relative path of its own, and emit.Header on its first line", file.Path)
 		}
 		wanted[file.Path] = true
 	}
-	earlier, sound, err := readManifest(root)
+	earlier, sound, err := readManifest(root, out.Library)
 	if err == nil && !sound {
-		earlier, err = survey(root, files)
+		earlier, err = survey(root, out.Files)
 	}
 	if err != nil {
 		return nil, err
 	}
 
-	all := append([]File{Manifest(files)}, files...)
+	all := append([]File{out.Manifest()}, out.Files...)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(earlier))) {
 		if !wanted[name] {
 			all = append(all, File{Path: name})

@@ -34,19 +34,19 @@ func ShardBy(ops []*opgen.Op, name func(*opgen.Op) string) []Shard {
 	return shards
 }
 
-// HashShards spreads ops over at most count shards, named like "ops_07", or over
+// HashShards spreads ops over at most count shards, named like "_07", or over
 // [DefaultShards] if count is zero. An op's shard depends only on its name, so
-// a change to one op changes one shard. A lone shard is named "ops".
+// a change to one op changes one shard. A lone shard has an empty name.
 func HashShards(ops []*opgen.Op, count int) []Shard {
 	if count == 0 {
 		count = DefaultShards
 	}
 	return ShardBy(ops, func(op *opgen.Op) string {
 		if count == 1 {
-			return "ops"
+			return ""
 		}
 		hash := fnv.New32a()
 		hash.Write([]byte(op.Name))
-		return fmt.Sprintf("ops_%02d", (hash.Sum32()>>8)%uint32(count))
+		return fmt.Sprintf("_%02d", (hash.Sum32()>>8)%uint32(count))
 	})
 }

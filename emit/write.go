@@ -22,9 +22,9 @@ const stagingName = ".opgen-staging"
 // It touches only files whose bytes differ, replaces each in one step, and
 // removes those that an earlier Write made and this one does not. It never
 // replaces or removes a file that lacks [Header], and never reaches outside dir,
-// not even through a link. If a file is in its way or the disk is full, it
-// changes nothing.
-func Write(dir string, files []File) ([]Change, error) {
+// not even through a link. If a file or another library is in its way, or the
+// disk is full, it changes nothing.
+func Write(dir string, out Output) ([]Change, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func Write(dir string, files []File) ([]Change, error) {
 	}
 	defer root.Close()
 
-	changes, err := plan(root, files)
+	changes, err := plan(root, out)
 	if err != nil {
 		return nil, err
 	}

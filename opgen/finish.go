@@ -121,7 +121,7 @@ func (op *Op) resolveReturns(r *Report) {
 			}
 		case result.Shape != nil:
 			result.Origin = Filled
-			if !typed && op.Key == nil && op.Elements == nil {
+			if !typed && op.Key == nil && op.Elements == nil && firstArg(op.Args, func(a *Arg) bool { return a.Type.Kind == 0 }) == nil {
 				r.Errorf(result.Pos, "no arg of %s gives the element type of %s", op.Name, result.Name).
 					Hintf("add one, as in \"element: float32\"")
 			}

@@ -65,7 +65,7 @@ func (c *shapeChecker) parse(text Ident, owner string, t Type) *syntax.Node {
 	node, err := syntax.Parse(text.Name)
 	if err != nil {
 		c.report.Errorf(text.Slice(err.Start, err.End).Pos, "the shape of %s: %v", owner, err).
-			Hintf("a shape looks like [*batch, m, n]")
+			Hintf("a shape looks like [*batch, m, n] or [...dims, 3]")
 		return nil
 	}
 	return node
@@ -127,6 +127,9 @@ func (c *shapeChecker) pattern(n *syntax.Node) *Expr {
 		if name, form := c.binder(item); name != "" {
 			list.Args = append(list.Args, c.named(item, name, form))
 			continue
+		}
+		if item.Kind == syntax.Int && item.Int < 0 {
+			c.report.Errorf(c.pos(item), "no axis has size %d", item.Int).Hintf("for any size, write a name")
 		}
 		c.argsOnly = item.Kind == syntax.Star || item.Kind == syntax.Ellipsis
 		list.Args = append(list.Args, c.item(item))

@@ -104,7 +104,10 @@ var Elements = []Element{
 // ParseElement returns the element type of that name, and reports one that is unknown.
 func ParseElement(name Ident, r *Report) (Element, bool) {
 	if !slices.Contains(Elements, Element(name.Name)) {
-		r.Errorf(name.Pos, "%s is not an element type", strconv.Quote(name.Name)).Suggest(name.Name, elementNames())
+		d := r.Errorf(name.Pos, "%s is not an element type", strconv.Quote(name.Name)).Suggest(name.Name, elementNames())
+		if name.Name == "float" || name.Name == "int" {
+			d.Hintf("give its bits, as in %s32", name.Name)
+		}
 		return "", false
 	}
 	return Element(name.Name), true

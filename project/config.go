@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goopgen/go-opgen/emit/gotarget"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 )
@@ -40,6 +41,9 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 		return nil, err
 	}
 	c := &Config{Dir: filepath.Dir(path)}
+	// A slip here would send files to the wrong place, so each is an error.
+	defer func(strict bool) { r.Strict = strict }(r.Strict)
+	r.Strict = true
 	documents, ok := yamlfile.Parse(file, r)
 	if len(documents) != 1 {
 		if ok {
@@ -54,9 +58,16 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 		r.Errorf(format.Pos(), "this opgen reads only format %d", configFormat).Hintf("upgrade it")
 	}
 	c.Name, _ = fields.Require("name").Text()
-	c.Package = fields.Get("package").String()
+	if name, ok := fields.Get("package").Text(); ok {
+		if c.Package = name.Name; !gotarget.IsPackageName(c.Package) {
+			r.Errorf(name.Pos, "a Go package cannot be named %q", name.Name).Hintf("use letters, digits and underscores")
+		}
+	}
 	c.Specs = c.paths(fields.Require("specs"), r)
 	c.Out = c.resolve(cmp.Or(fields.Get("out").String(), "."))
+	if out := fields.Get("out"); out.IsScalar() && strings.HasPrefix(out.String(), "~") {
+		r.Errorf(out.Pos(), "only a shell expands ~").Hintf("write a path that is relative to the config")
+	}
 	c.Kernels = c.paths(fields.Get("kernels"), r)
 	c.Strict = fields.Get("strict").Bool(false)
 	if flags := fields.Get("cxxflags"); flags.IsScalar() {

@@ -19,22 +19,22 @@ import (
 
 // Generate returns the files for the config at path, and writes nothing. If the
 // input is at fault, the error has every diagnostic.
-func Generate(path string) ([]emit.File, error) {
+func Generate(path string) (emit.Output, error) {
 	var report opgen.Report
 	config, err := ReadConfig(path, &report)
 	if err != nil {
-		return nil, err
+		return emit.Output{}, err
 	}
 	if report.Errors() == 0 {
 		specs, err := yamlfile.Read(config.Specs...)
 		if err != nil {
-			return nil, err
+			return emit.Output{}, err
 		}
 		if lib := config.Load(specs, &report); lib != nil {
 			return emit.Generate(lib, config.Targets()...)
 		}
 	}
-	return nil, errors.New(strings.TrimSpace(report.String()))
+	return emit.Output{}, errors.New(strings.TrimSpace(report.String()))
 }
 
 // Load returns the library in the specs, checked for every target, or nil if r

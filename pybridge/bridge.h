@@ -21,7 +21,8 @@ typedef struct {
 enum { OPGEN_NEW_TENSOR = 1, OPGEN_NEW_CHEAP_TENSOR };
 
 // The type of an OpgenValue for an arg that Go cannot take. Its member is the
-// kind of error, and it points to the name of the Python type.
+// kind of error, it points to the name of the Python type, and its size is 1 if
+// that was met inside a sequence.
 enum { OPGEN_REFUSED = 0x7f };
 
 // Slots whose Python objects are gone. The next call carries them into Go, which

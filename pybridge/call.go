@@ -111,7 +111,14 @@ func refusal(op *rt.Op, i int, v *native.Value) error {
 	if kind != rt.ErrType {
 		return kind.Errorf("%s: %s %s", op.Name, arg.Name, text)
 	}
-	if arg.Type.Elem() == rt.TensorType && (strings.HasSuffix(text, "ndarray") || strings.HasSuffix(text, "Tensor")) {
+	isArray := strings.HasSuffix(text, "ndarray") || strings.HasSuffix(text, "Tensor")
+	if text == "opgen.Tensor" {
+		text = "another package's Tensor"
+	}
+	if v.Size > 0 {
+		text = "a sequence that holds " + text
+	}
+	if arg.Type.Elem() == rt.TensorType && isArray {
 		text += "; convert it with " + op.Library().Name() + ".from_dlpack"
 	}
 	return kind.Errorf("%s: %s must be %s, not %s", op.Name, arg.Name, arg.Accepts(), text)

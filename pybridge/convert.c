@@ -31,6 +31,14 @@ static int refuse(OpgenValue* value, int32_t kind, const char* what) {
 
 static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth);
 
+// By name, so that NumPy need not be imported.
+static int is_numpy_scalar(PyObject* object) {
+  for (PyTypeObject* type = Py_TYPE(object); type != NULL; type = type->tp_base) {
+    if (strcmp(type->tp_name, "numpy.number") == 0) return 1;
+  }
+  return strncmp(Py_TYPE(object)->tp_name, "numpy.bool", strlen("numpy.bool")) == 0;
+}
+
 static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
   if (depth == MAX_NESTING) return refuse(value, OPGEN_VALUE_ERROR, "nests more than 32 sequences");
   const int32_t container = PyList_Check(object) ? OPGEN_LIST_OF : OPGEN_TUPLE_OF;
@@ -43,7 +51,11 @@ static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scra
   int32_t item_type = OPGEN_INT;
   for (Py_ssize_t i = 0; i < count; i++) {
     if (!from_python(PyTuple_GET_ITEM(object, i), &items[i], scratch, depth + 1)) return 0;
-    if (items[i].type == OPGEN_REFUSED) return *value = items[i], 1;
+    if (items[i].type == OPGEN_REFUSED) {
+      *value = items[i];
+      value->size = 1;
+      return 1;
+    }
     if (items[i].type != OPGEN_INT) item_type = OPGEN_ANY;
   }
   for (Py_ssize_t i = 0; item_type == OPGEN_INT && i < count; i++) {
@@ -77,6 +89,9 @@ static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratc
     *value = (OpgenValue){OPGEN_DTYPE, 0, 0, {opgen_dtype_code(object)}};
   } else if (object == opgen_required && depth == 0) {
     *value = (OpgenValue){0, 0, 0, {0}};
+  } else if (is_numpy_scalar(object) && depth < MAX_NESTING) {
+    PyObject* number = PyObject_CallMethod(object, "item", NULL);
+    return keep(scratch, number) && from_python(number, value, scratch, MAX_NESTING);
   } else {
     return refuse(value, OPGEN_TYPE_ERROR, Py_TYPE(object)->tp_name);
   }

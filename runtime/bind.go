@@ -54,11 +54,12 @@ func (c *Call) admit(spec *Arg, t *Tensor) error {
 	case c.common != t.dtype:
 		c.common = mixed
 	}
-	if c.first == nil {
+	switch {
+	case c.first == nil:
 		c.first, c.device = t, t.Device()
-	} else if t.Device() != c.device {
+	case t.Device() != c.device:
 		return ErrValue.Errorf("%s is on %v, but the tensors before it are on %v", spec.Name, t.Device(), c.device)
-	} else if c.alike {
+	case c.alike:
 		c.alike = slices.Equal(t.Shape(), c.first.Shape())
 	}
 	c.dense = c.dense && t.contiguous && t.aligned()
@@ -92,11 +93,12 @@ func (c *Call) convert(spec *Arg, v Value) (Value, error) {
 	}
 
 	var err error
-	if spec.Type.admits(v) || spec.Type&ListOf != 0 && spec.Type.admits(v.AsList()) {
+	switch {
+	case spec.Type.admits(v) || spec.Type&ListOf != 0 && spec.Type.admits(v.AsList()):
 		v = pack(spec.Type, v)
-	} else if slices.ContainsFunc(spec.Casts, func(t Type) bool { return t.admits(v) }) {
+	case slices.ContainsFunc(spec.Casts, func(t Type) bool { return t.admits(v) }):
 		v, err = c.cast(spec, v)
-	} else {
+	default:
 		err = ErrType.Errorf("must be %s, not %s", spec.Accepts(), v.describe())
 	}
 	if err != nil {

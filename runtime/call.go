@@ -105,9 +105,7 @@ func (op *Op) Call(ctx context.Context, results []Value, args ...Value) (err err
 	if err := c.run(args); err != nil {
 		return err
 	}
-	for i, v := range c.results { // faster than copy, for so few
-		results[i] = v
-	}
+	copy(results, c.results)
 	finished = true
 	return nil
 }

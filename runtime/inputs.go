@@ -8,10 +8,10 @@ import (
 type operands Call
 
 func (o *operands) Dims(arg int) ([]int, bool) {
-	switch v := o.args[arg]; {
-	case v.typ == TensorType:
+	switch v := o.args[arg]; v.typ {
+	case TensorType:
 		return v.tensor().Shape(), true
-	case v.typ == IntType:
+	case IntType:
 		return []int{int(v.bits)}, true
 	default:
 		return As[[]int](v), !v.IsNone()
@@ -117,7 +117,7 @@ func (c *Call) checkWritable() error {
 			}
 			for _, other := range targets {
 				if other.tensor.overlaps(t) {
-					return ErrValue.Errorf("%s and %s are both written in place, but their memory overlaps", other.name, name)
+					return ErrValue.Errorf("%s and %s are both written in place, but their memory may overlap", other.name, name)
 				}
 			}
 			targets = append(targets, target{name, t})

@@ -72,11 +72,30 @@ func (t *Tensor) span() (low, high int) {
 	return low, high + 1
 }
 
-// overlaps reports whether the address ranges of t and u meet.
+// overlaps reports whether t and u may have a byte in common. It can tell ranges
+// that lie apart, and ones that interleave, as the columns of a matrix do.
 func (t *Tensor) overlaps(u *Tensor) bool {
 	tLow, tHigh := t.addresses()
 	uLow, uHigh := u.addresses()
-	return max(tLow, uLow) < min(tHigh, uHigh)
+	if max(tLow, uLow) >= min(tHigh, uHigh) {
+		return false
+	}
+	period := u.period(t.period(0))
+	if period == 0 {
+		return true
+	}
+	gap := (int(uLow-tLow)%period + period) % period
+	return gap < t.dtype.Size() || period-gap < u.dtype.Size()
+}
+
+// period returns the greatest common divisor of n and t's steps in bytes.
+func (t *Tensor) period(n int) int {
+	for axis, stride := range t.Strides() {
+		for step := max(stride, -stride) * t.dtype.Size(); step != 0 && t.dims[axis] > 1; {
+			n, step = step, n%step
+		}
+	}
+	return n
 }
 
 func (t *Tensor) addresses() (low, high uintptr) {

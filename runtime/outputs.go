@@ -67,6 +67,9 @@ func (c *Call) resultShape(i int) ([]int, error) {
 // caller gets one new owner for each tensor that is not an in-place arg.
 func (c *Call) collectResults() error {
 	for i, plan := range c.op.plan.returns {
+		if plan.filled && c.results[i].tensor().released.Load() {
+			return ErrKernel.Errorf("the kernel released its output %s", c.op.Returns[i].Name)
+		}
 		if plan.filled || plan.inPlace >= 0 {
 			continue
 		}

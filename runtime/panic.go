@@ -3,6 +3,7 @@ package runtime
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	goruntime "runtime"
 	"strings"
 )
@@ -20,13 +21,15 @@ func panicError(recovered any) error {
 	return ErrKernel.Errorf("kernel panicked%s: %w", panicSite(), err)
 }
 
-// panicSite returns " at file:line" for the code that is panicking.
+var ownPrefix = reflect.TypeFor[Tensor]().PkgPath() + "."
+
+// panicSite returns " at file:line" for the innermost code that is not a runtime's.
 func panicSite() string {
 	var callers [32]uintptr
 	frames := goruntime.CallersFrames(callers[:goruntime.Callers(0, callers[:])])
 	for panicking := false; ; {
 		frame, more := frames.Next()
-		if panicking && !strings.HasPrefix(frame.Function, "runtime.") {
+		if panicking && !strings.HasPrefix(frame.Function, "runtime.") && !strings.HasPrefix(frame.Function, ownPrefix) {
 			return fmt.Sprintf(" at %s:%d", frame.File, frame.Line)
 		}
 		panicking = panicking || frame.Function == "runtime.gopanic"

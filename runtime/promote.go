@@ -41,6 +41,11 @@ func promoteTypes(a, b DType) DType {
 	return 0
 }
 
+// truncates reports whether a cast can do worse than round.
+func truncates(from, to DType) bool {
+	return from.category() > to.category() || to.category() == intCategory && promoteTypes(from, to) != to
+}
+
 // promote casts the tensors of a group to their common element type.
 func (c *Call) promote(group []int) error {
 	specs := c.op.Args
@@ -93,6 +98,8 @@ func (c *Call) castArg(i int, dtype DType) error {
 		return nil
 	case spec.Written:
 		return ErrType.Errorf("%s is written in place, so it must be a %v tensor, not %v", spec.Name, dtype, v)
+	case v.typ == TensorType && truncates(v.tensor().dtype, dtype): // it is optional, and so had no vote
+		return ErrType.Errorf("%s is %v, which does not fit %v, the type of its group", spec.Name, v.tensor().dtype, dtype)
 	case v.typ == TensorType:
 		t, err = c.temporary(v.tensor().Cast(dtype))
 	default:

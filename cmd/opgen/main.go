@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/generate"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
 )
 
 // A usageError is a wrong call.
@@ -22,6 +23,7 @@ func main() {
 	root := &cobra.Command{
 		Use:           "opgen",
 		Short:         "Generate Go, C++ and Python for tensor ops from YAML specs",
+		Version:       gotool.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

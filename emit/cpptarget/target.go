@@ -44,7 +44,7 @@ func initial(op *opgen.Op) string { return strings.ToLower(op.Class.Name[:1]) }
 // CheckName implements [emit.Checker].
 func (Target) CheckName(library string) error {
 	if cpp.IsReserved(library) || globalNames[library] {
-		return errors.New("C++ cannot have a namespace of that name")
+		return errors.New("no C++ namespace can have that name")
 	}
 	return nil
 }

@@ -37,13 +37,13 @@ const remedy = "run the test with -update to accept"
 
 // Files fails the test unless dir holds just the given generated files. Files in
 // dir that opgen did not write are ignored, and -update never touches them.
-func Files(t testing.TB, dir string, files []emit.File) {
+func Files(t testing.TB, dir string, out emit.Output) {
 	t.Helper()
 	compare := emit.Diff
 	if updating() {
 		compare = emit.Write
 	}
-	changes, err := compare(dir, files)
+	changes, err := compare(dir, out)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,7 +31,9 @@ type Target struct {
 // Jobs implements [emit.Target].
 func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 	job := func(name string, fill func(*jen.File)) emit.Job {
-		return emit.Job{Path: name + ".gen.go", Render: func() ([]byte, error) {
+		// go generate lists a package's files first, and fails if one is gone when its
+		// turn comes. This prefix sorts before the file that runs us, and so is safe to remove.
+		return emit.Job{Path: "api" + name + ".gen.go", Render: func() ([]byte, error) {
 			f := jen.NewFile(cmp.Or(t.Package, lib.Name))
 			f.HeaderComment(emit.Header)
 			f.ImportAlias(runtimePath, "rt")
@@ -42,9 +44,9 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 			return source.Bytes(), err
 		}}
 	}
-	jobs := []emit.Job{job("library", func(f *jen.File) { declareLibrary(f, lib) })}
+	jobs := []emit.Job{job("_library", func(f *jen.File) { declareLibrary(f, lib) })}
 	if t.Native {
-		jobs = append(jobs, job("native", func(f *jen.File) { linkKernels(f, lib) }))
+		jobs = append(jobs, job("_native", func(f *jen.File) { linkKernels(f, lib) }))
 	}
 	for _, shard := range emit.HashShards(lib.Callable(), t.Shards) {
 		jobs = append(jobs, job(shard.Name, func(f *jen.File) {
@@ -65,10 +67,15 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 
 // CheckName implements [emit.Checker].
 func (t Target) CheckName(library string) error {
-	if name := cmp.Or(t.Package, library); !token.IsIdentifier(name) || name == "main" || name == "init" || name == "_" {
-		return errors.New("Go cannot import a package named " + name) //nolint:staticcheck // a proper noun
+	if !IsPackageName(cmp.Or(t.Package, library)) {
+		return errors.New("no Go package can be imported under that name")
 	}
 	return nil
+}
+
+// IsPackageName reports whether a Go package of that name can be imported.
+func IsPackageName(name string) bool {
+	return token.IsIdentifier(name) && name != "main" && name != "init" && name != "_"
 }
 
 func declareLibrary(f *jen.File, lib *opgen.Library) {

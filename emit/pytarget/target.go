@@ -35,7 +35,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 		job("py.typed", func() *py.Module { return &py.Module{Comment: emit.Header} }),
 	}
 	for _, shard := range shards {
-		jobs = append(jobs, job("_"+shard.Name+".py", func() *py.Module { return shardModule(lib, shard) }))
+		jobs = append(jobs, job("_ops"+shard.Name+".py", func() *py.Module { return shardModule(lib, shard) }))
 	}
 	return jobs
 }
@@ -43,7 +43,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 // CheckName implements [emit.Checker].
 func (Target) CheckName(library string) error {
 	if py.IsKeyword(library) || standardModules[library] {
-		return errors.New("Python has a keyword or standard module of that name") //nolint:staticcheck // a proper noun
+		return errors.New("it is a keyword or a standard module in Python")
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ func shardModule(lib *opgen.Library, shard emit.Shard) *py.Module {
 func packageModule(lib *opgen.Library, shards []emit.Shard) *py.Module {
 	exports := runtimeExports()
 	for _, shard := range shards {
-		export := &py.Export{From: "._" + shard.Name}
+		export := &py.Export{From: "._ops" + shard.Name}
 		for _, op := range shard.Ops {
 			export.Names = append(export.Names, publicNames(op)...)
 		}

@@ -47,7 +47,7 @@ func resolveAliases(lib *opgen.Library, aliases map[*opgen.API]opgen.Ident, r *o
 		} else if target != nil {
 			api.AliasOf, api.Overloads = target, target.Overloads
 		} else if name.Pos.File != nil {
-			r.Warnf(name.Pos, "%s is left out: it is an alias of %s, which is not an API", api.Name, name.Name).
+			r.Warnf(name.Pos, "%s is left out: it is an alias of %s, which is not an API", api.Name, name.Name).Hintf("remove it").
 				Suggest(name.Name, slices.DeleteFunc(apiNames(lib), func(other string) bool { return other == api.Name }))
 		}
 	}

@@ -71,7 +71,6 @@ func (n Node) Has(key string) bool {
 type Fields struct {
 	owner   Node
 	entries []Node
-	excused []string // keys whose absence has been reported in some other way
 }
 
 // Fields reads a mapping of known keys. A near miss of a known key is an error.
@@ -79,9 +78,6 @@ type Fields struct {
 // value counts.
 func (n Node) Fields(known ...string) Fields {
 	f := Fields{owner: n, entries: n.Entries()}
-	if !n.IsMapping() && !n.IsNull() {
-		f.excused = known
-	}
 	first := make([]*opgen.Pos, len(known))
 	for i, entry := range f.entries {
 		key := entry.Key
@@ -92,7 +88,9 @@ func (n Node) Fields(known ...string) Fields {
 			first[k] = &f.entries[i].Key.Pos
 		} else if near := opgen.NearMiss(key.Name, known); near != "" {
 			n.report.Errorf(key.Pos, "unknown key %q", key.Name).Suggest(key.Name, known)
-			f.excused = append(f.excused, near)
+			if !f.Get(near).Exists() { // read it as meant, to find the problems within it too
+				f.entries[i].Key.Name = near
+			}
 		} else if n.node.Style&yaml.FlowStyle != 0 && entry.IsNull() {
 			n.report.Errorf(key.Pos, "%q is read as a key, because a comma ends the value before it", key.Name).
 				Hintf("inside { }, put text that has commas in quotes")
@@ -116,7 +114,7 @@ func (f Fields) Get(key string) Node {
 // Require is Get for a key that must be there.
 func (f Fields) Require(key string) Node {
 	value := f.Get(key)
-	if !value.Exists() && f.owner.Exists() && !slices.Contains(f.excused, key) {
+	if !value.Exists() && (f.owner.IsMapping() || f.owner.IsNull()) {
 		owner := f.owner.Key
 		if owner.Pos.File == nil {
 			owner = opgen.Ident{Name: "the file", Pos: f.owner.Pos()}

@@ -77,7 +77,7 @@ var (
 )
 
 func reportSyntax(file *opgen.File, err error, r *opgen.Report) {
-	message, hint := strings.TrimPrefix(err.Error(), "yaml: "), "check the indentation, colons and quotes on this line and the next"
+	message, hint := strings.TrimPrefix(err.Error(), "yaml: "), "check the indentation, colons and quotes from this line on"
 	pos := opgen.Pos{File: file, Line: 1, Col: 1}
 	if m := linePrefix.FindStringSubmatch(message); m != nil {
 		pos.Line, _ = strconv.Atoi(m[1])

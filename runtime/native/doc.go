@@ -4,4 +4,4 @@ package native
 
 // cgo does not notice an edit to a header outside this folder. This import
 // embeds the headers, so it changes with them and forces a rebuild.
-import _ "github.com/goopgen/go-opgen/runtime/include"
+import _ "github.com/goopgen/go-opgen/runtime/include" // see above

@@ -14,6 +14,7 @@ import (
 // Register gives lib's ops their kernels from a list of OpgenKernels. Generated
 // code calls it. Kernels of other libraries, or of ops that are gone, are passed over.
 func Register(lib *rt.Library, list unsafe.Pointer) {
+	seen := map[unsafe.Pointer]*C.OpgenKernel{}
 	for kernel := (*C.OpgenKernel)(list); kernel != nil; kernel = kernel.next {
 		if kernel.abi_version != C.OPGEN_ABI_VERSION { // then no other field can be trusted
 			for _, op := range lib.Ops() {
@@ -21,6 +22,11 @@ func Register(lib *rt.Library, list unsafe.Pointer) {
 			}
 			return
 		}
+		if twin := seen[unsafe.Pointer(kernel.function)]; twin != nil && C.GoString(twin.source) != C.GoString(kernel.source) {
+			refuseTwins(lib, twin, kernel)
+		}
+		seen[unsafe.Pointer(kernel.function)] = kernel
+
 		op, err := lib.Op(C.GoString(kernel.op))
 		switch {
 		case err != nil || C.GoString(kernel.library) != lib.Name():
@@ -35,6 +41,17 @@ func Register(lib *rt.Library, list unsafe.Pointer) {
 				options = append(options, rt.Strided)
 			}
 			op.Register(rt.Device(kernel.device), func(call *rt.Call) error { return run(kernel, call) }, options...)
+		}
+	}
+}
+
+// refuseTwins catches two files that each define a template of one name, as when
+// one began as a copy of the other. The linker keeps one body, and says nothing.
+func refuseTwins(lib *rt.Library, a, b *C.OpgenKernel) {
+	for _, kernel := range []*C.OpgenKernel{a, b} {
+		if op, err := lib.Op(C.GoString(kernel.op)); err == nil {
+			op.Refuse(fmt.Errorf("%s and %s have kernels of one name, which C++ merges: put each in namespace { }",
+				C.GoString(a.source), C.GoString(b.source)))
 		}
 	}
 }

@@ -102,6 +102,7 @@ typedef struct OpgenKernel {
   int32_t abi_version;
   const struct OpgenKernel* next;
 
+  const char* source;  ///< the file that registered it
   const char* library;
   const char* op;
   const OpgenParam* args;

@@ -15,12 +15,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/cpptarget"
+	"github.com/goopgen/go-opgen/internal/filetree"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/project"
 )
@@ -34,41 +34,20 @@ func FindKernels(config *project.Config) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var sources []string
-	for _, path := range config.Kernels {
-		found, err := sourcesUnder(path)
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, found...)
-	}
-	for _, source := range sources {
-		if filepath.Dir(source) == out {
-			return nil, fmt.Errorf("%s is in the Go package's own folder, where cgo would compile it again: move it to a subfolder", source)
+	sources, err := filetree.Find(func(name string) bool { return isCpp(name) || filepath.Ext(name) == ".c" }, config.Kernels...)
+	for i := 0; i < len(sources) && err == nil; i++ {
+		switch sources[i], err = filepath.Abs(sources[i]); {
+		case !isCpp(sources[i]):
+			err = fmt.Errorf("%s is among the kernels, but is not a .cc, .cpp or .cxx file", sources[i])
+		case filepath.Dir(sources[i]) == out:
+			err = fmt.Errorf("%s is in the Go package's own folder, where cgo would compile it again: move it to a subfolder", sources[i])
 		}
 	}
-	return sources, nil
+	return sources, err
 }
 
-func sourcesUnder(path string) (sources []string, err error) {
-	if path, err = filepath.Abs(path); err != nil {
-		return nil, err
-	}
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, err
-	}
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case name != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
-			return fs.SkipDir
-		case !strings.HasPrefix(entry.Name(), ".") && slices.Contains([]string{".cc", ".cpp", ".cxx"}, filepath.Ext(name)):
-			sources = append(sources, filepath.Join(path, name))
-		}
-		return nil
-	})
-	return sources, err
+func isCpp(name string) bool {
+	return slices.Contains([]string{".cc", ".cpp", ".cxx"}, filepath.Ext(name))
 }
 
 // Build brings the object in the output folder up to date. If that fails, or
@@ -109,7 +88,7 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 	if err != nil {
 		return nil, err
 	}
-	generated, err := sourcesUnder(filepath.Join(includes, config.Name.Name))
+	generated, err := filetree.Find(isCpp, filepath.Join(includes, config.Name.Name))
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func newCompiler(config *project.Config, includes string) (*compiler, error) {
 	}
 	version, err := c.run("--version")
 	if err != nil {
-		return nil, fmt.Errorf("C++ kernels need a compiler; install one, or set CXX: %w", err)
+		return nil, fmt.Errorf("kernels in C++ need a compiler; install one, or set CXX: %w", err)
 	}
 	c.inputs = cache.DigestAll(slices.Concat(c.command, c.flags, []string{version, dir, os.Getenv("CPATH"), os.Getenv("CPLUS_INCLUDE_PATH")}))
 	return c, nil

@@ -3,64 +3,82 @@
 package extension
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/pytarget"
+	"github.com/goopgen/go-opgen/internal/filetree"
 	"github.com/goopgen/go-opgen/project"
 )
 
 // Build leaves the package of an up-to-date library in dest.
 func Build(config *project.Config, python *Python, dest string) error {
+	name := config.Name.Name
+	from, dir := filepath.Join(config.Out, pytarget.Dir(name)), filepath.Join(dest, name)
+	if isSame(from, dir) {
+		return fmt.Errorf("%s holds the generated sources, which would soon be newer than an extension there: choose another --dest", dest)
+	}
+	sources, err := readSources(name, from)
+	if err != nil {
+		return err
+	}
 	library, err := compile(config.Out, python)
 	if err != nil {
 		return err
 	}
-	name := config.Name.Name
-	dir := filepath.Join(dest, name)
-	if err := copySources(filepath.Join(config.Out, pytarget.Dir(name)), dir); err != nil {
-		return err
-	}
-	unlock, err := emit.Lock(dir)
+	changes, err := emit.Write(dir, sources)
 	if err != nil {
 		return err
 	}
-	defer unlock()
-	if err := emit.Replace(filepath.Join(dir, "_native"+python.Suffix), library); err != nil {
+	if err := install(dir, "_native"+python.Suffix, library, len(changes) > 0); err != nil {
 		return err
 	}
 	return python.checkImport(dest, name)
 }
 
-// copySources copies the generated Python, under the writer's rules.
-func copySources(from, to string) error {
-	source, err := os.Stat(from)
+func isSame(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+// readSources returns the generated Python, and any modules that the user has put
+// beside it. Their copies get the header, which lets the writer replace them.
+func readSources(library, dir string) (emit.Output, error) {
+	out := emit.Output{Library: library}
+	paths, err := filetree.Find(func(name string) bool {
+		return slices.Contains([]string{".py", ".pyi", ".typed"}, filepath.Ext(name))
+	}, dir)
+	for _, path := range paths {
+		content, readErr := os.ReadFile(path)
+		name, relErr := filepath.Rel(dir, path)
+		if !emit.HasHeader(content) {
+			content = append([]byte("# "+emit.Header+"\n"), bytes.TrimPrefix(content, []byte("\ufeff"))...)
+		}
+		out.Files, err = append(out.Files, emit.File{Path: filepath.ToSlash(name), Content: content}), errors.Join(err, readErr, relErr)
+	}
+	return out, err
+}
+
+// install puts the extension in dir. If the sources have changed, the extensions
+// for other versions of Python no longer match them, and go.
+func install(dir, name string, library []byte, sourcesChanged bool) error {
+	unlock, err := emit.Lock(dir)
 	if err != nil {
 		return err
 	}
-	if target, err := os.Stat(to); err == nil && os.SameFile(source, target) {
-		return nil
-	}
-	entries, err := os.ReadDir(from)
-	if err != nil {
-		return err
-	}
-	var files []emit.File
-	for _, entry := range entries {
-		if entry.Type()&fs.ModeType != 0 {
-			continue
-		}
-		content, err := os.ReadFile(filepath.Join(from, entry.Name()))
-		if err != nil {
-			return fmt.Errorf("copying the package: %w", err)
-		}
-		if emit.HasHeader(content) {
-			files = append(files, emit.File{Path: entry.Name(), Content: content})
+	defer unlock()
+	others, err := fs.Glob(os.DirFS(dir), "_native.cpython-*.so")
+	for _, other := range others {
+		if sourcesChanged && other != name {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, other)))
 		}
 	}
-	_, err = emit.Write(to, files)
-	return err
+	return errors.Join(err, emit.Replace(filepath.Join(dir, name), library))
 }

@@ -84,8 +84,7 @@ func (b *builder) prepareModule() error {
 	if err != nil {
 		return err
 	}
-	workspace, err := b.Run("env", "GOWORK")
-	if err != nil || path != "" && workspace != "" && workspace != "off" {
+	if inWorkspace, err := b.InWorkspace(); err != nil || path != "" && inWorkspace {
 		return err // a workspace allows no copy, and has the whole module graph anyway
 	}
 

@@ -50,10 +50,10 @@ func (r *Run) load(specs []*opgen.File) (*opgen.Library, error) {
 	return lib, nil
 }
 
-func (r *Run) render(specs []*opgen.File) ([]emit.File, error) {
+func (r *Run) render(specs []*opgen.File) (emit.Output, error) {
 	lib, err := r.load(specs)
 	if err != nil {
-		return nil, err
+		return emit.Output{}, err
 	}
 	return emit.Generate(lib, r.Config.Targets()...)
 }

@@ -64,12 +64,12 @@ func (m *memo) upToDate() (log string, ok bool) {
 	return entry.Log, true
 }
 
-func (m *memo) save(files []emit.File, log string) {
+func (m *memo) save(out emit.Output, log string) {
 	if m == nil {
 		return
 	}
 	entry := cache.Entry{Inputs: m.inputs(), Files: map[string]string{}, Log: log}
-	for _, file := range append(files, emit.Manifest(files)) {
+	for _, file := range append(out.Files, out.Manifest()) {
 		entry.Files[filepath.Join(m.out, file.Path)] = cache.Digest(file.Content)
 	}
 	_ = entry.Save(m.path) // without it, the next run is only slower

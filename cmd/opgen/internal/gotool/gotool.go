@@ -49,6 +49,12 @@ func (g Go) EnclosingModule() (string, error) {
 	return path, err
 }
 
+// InWorkspace reports whether a go.work governs the folder.
+func (g Go) InWorkspace() (bool, error) {
+	path, err := g.Run("env", "GOWORK")
+	return path != "" && path != "off", err
+}
+
 // NewModule returns the go.mod of an empty module.
 func NewModule(path string) []byte {
 	return []byte("module " + modfile.AutoQuote(path) + "\n\ngo " + goVersion + "\n")
@@ -81,6 +87,14 @@ func Require(goMod []byte) ([]byte, error) {
 		return nil, err
 	}
 	return file.Format()
+}
+
+// Version returns the version that this binary was built from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "unknown"
 }
 
 // origin returns the published version of this binary, or else its checkout.

@@ -7,6 +7,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"go/build"
 	"io"
 	"io/fs"
 	"os"
@@ -49,7 +50,10 @@ func Create(options Options, log io.Writer) error {
 	if err := emit.CheckName(name, new(project.Config).Targets()...); err != nil {
 		return fmt.Errorf("%w; %w", err, ErrName)
 	}
-	planned, err := plan(options.Dir, name)
+	if existing, _ := build.ImportDir(dir, 0); existing.Name != "" && existing.Name != name {
+		return fmt.Errorf("%s already holds the Go package %s: start the library in a folder of its own", options.Dir, existing.Name)
+	}
+	planned, err := plan(options.Dir, name, log)
 	if err != nil {
 		return err
 	}
@@ -85,7 +89,7 @@ func Create(options Options, log io.Writer) error {
 }
 
 // plan returns the files to write, by path, unless one of them exists.
-func plan(dir, name string) (map[string][]byte, error) {
+func plan(dir, name string, log io.Writer) (map[string][]byte, error) {
 	planned := map[string][]byte{}
 	return planned, fs.WalkDir(files, "files", func(source string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -94,7 +98,8 @@ func plan(dir, name string) (map[string][]byte, error) {
 		path := filepath.Join(dir, strings.TrimSuffix(strings.TrimPrefix(source, "files/"), ".txt"))
 		if _, err := os.Lstat(path); err == nil {
 			if filepath.Base(path) == ".gitignore" {
-				return nil // a repository may well have its own
+				fmt.Fprintf(log, "%s is left as it is; add /build/ and *.syso to it.\n", path)
+				return nil
 			}
 			return fmt.Errorf("%s exists, and init overwrites nothing", path)
 		}
@@ -128,6 +133,12 @@ func joinModule(tool gotool.Go, module, name string) error {
 	if err := emit.Replace(path, goMod); err != nil {
 		return err
 	}
-	_, err = tool.Run("mod", "edit", "-tool", gotool.Module+"/cmd/opgen")
+	if _, err := tool.Run("mod", "edit", "-tool", gotool.Module+"/cmd/opgen"); err != nil {
+		return err
+	}
+	inWorkspace, err := tool.InWorkspace()
+	if inWorkspace {
+		_, err = tool.Run("work", "use", filepath.Dir(path))
+	}
 	return err
 }

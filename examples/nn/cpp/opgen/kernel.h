@@ -2,8 +2,10 @@
 
 // Registers kernels. Include this and the op's generated header:
 //
+//   namespace {
 //   template <class T>
 //   void Relu(opgen::Cpu&, opgen::Tensor x, opgen::MutableTensor out) { ... }
+//   }
 //
 //   OPGEN_KERNEL(my_ops::Relu, opgen::Cpu, Relu, float, double);
 //
@@ -34,7 +36,8 @@
 // run. The priority puts ours before the one that starts it.
 #define OPGEN_REGISTER_(Op, Device, strided, function, ...)                    \
   [[gnu::init_priority(200)]] static ::opgen::Registration<Op, Device, __VA_ARGS__> \
-  OPGEN_UNIQUE_(__COUNTER__)(strided, []([[maybe_unused]] auto opgen_type) { return &function; })
+  OPGEN_UNIQUE_(__COUNTER__)(__FILE__, strided,                                  \
+                             []([[maybe_unused]] auto opgen_type) { return &function; })
 #define OPGEN_UNIQUE_(n) OPGEN_PASTE_(opgen_registration_, n)
 #define OPGEN_PASTE_(a, b) a##b
 
@@ -54,14 +57,14 @@ class Registration {
  public:
   /// pick returns the kernel for a TypeTag.
   template <class Pick>
-  Registration(bool strided, Pick pick) {
+  Registration(const char* source, bool strided, Pick pick) {
     OpgenKernel* entry = entries_;
-    (Add<Elements>(*entry++, strided, pick(TypeTag<Elements>())), ...);
+    (Add<Elements>(*entry++, source, strided, pick(TypeTag<Elements>())), ...);
   }
 
  private:
   template <class Element, class Given>
-  static void Add(OpgenKernel& entry, bool strided, Given* given) {
+  static void Add(OpgenKernel& entry, const char* source, bool strided, Given* given) {
     static_assert(std::is_convertible_v<Given*, Signature*>,
                   "the kernel's signature is not the op's: see Kernel in the op's struct");
     Signature* function = given;
@@ -71,6 +74,7 @@ class Registration {
     const OpDef& def = Op::def;
     entry = {OPGEN_ABI_VERSION,
              detail::first_kernel,
+             source,
              def.library,
              def.name,
              def.args.begin(),

@@ -1,0 +1,30 @@
+"""Measures opgen beside its peers. See docs/performance.md."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+import calls
+import generation
+from measure import Table
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--opgen", required=True, help="the binary to measure")
+    opgen = parser.parse_args().opgen
+    corpus = Path(os.environ.get("OPGEN_SHARED", "../shared")) / "corpus" / "mindspore"
+
+    table = Table()
+    if corpus.is_dir():
+        with tempfile.TemporaryDirectory() as scratch:
+            generation.measure(table, opgen, corpus, os.environ.get("MINDSPORE_GENERATOR"), Path(scratch))
+    else:
+        table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
+    calls.measure(table)
+    print("\nNot met:", "; ".join(table.unmet) or "nothing")
+
+
+if __name__ == "__main__":
+    main()

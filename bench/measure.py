@@ -1,0 +1,46 @@
+"""Timing and reporting for the benchmarks."""
+
+import statistics
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+Sample = Callable[[], float]
+
+
+def side_by_side(samples: list[Sample], rounds: int) -> list[float]:
+    """Returns the median of each. They take turns, so a busy machine slows all alike."""
+    taken = [[sample() for sample in samples] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*taken[1:], strict=True)]
+
+
+def duration(seconds: float) -> str:
+    for unit, scale in ("s", 1.0), ("ms", 1e-3), ("µs", 1e-6):
+        if seconds >= scale:
+            return f"{seconds / scale:.3g} {unit}"
+    return f"{seconds * 1e9:.3g} ns"
+
+
+@dataclass
+class Table:
+    """Prints rows of Markdown as they come, and remembers what was not met."""
+
+    unmet: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        print("| Case | opgen | Peer | Ratio | Target | |\n|---|---|---|---|---|---|")
+
+    def row(self, case: str, cells: list[str], met: bool | None) -> None:
+        if not met:
+            self.unmet.append(case)
+        verdict = {True: "met", False: "MISSED", None: "SKIPPED"}[met]
+        print("|", " | ".join([case, *cells, verdict]), "|", flush=True)
+
+    def speedup(self, case: str, ours: float, peer: str, theirs: float | None, target: float) -> None:
+        if theirs is None:
+            self.row(case, [duration(ours), peer, "", f"{target:g}×"], None)
+        else:
+            cells = [duration(ours), f"{peer}: {duration(theirs)}", f"{theirs / ours:.1f}×", f"{target:g}×"]
+            self.row(case, cells, theirs / ours >= target)
+
+    def at_most(self, case: str, value: float, limit: float, unit: str = "") -> None:
+        self.row(case, [f"{value:.0f} {unit}".strip(), "", "", f"≤ {limit:g} {unit}".strip()], value <= limit)

@@ -1,0 +1,50 @@
+//go:build slow
+
+package e2e
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func sharedDir(t *testing.T) string {
+	t.Helper()
+	dir, err := filepath.Abs(cmp.Or(os.Getenv("OPGEN_SHARED"), "../../shared"))
+	if err == nil {
+		_, err = os.Stat(filepath.Join(dir, "corpus/mindspore"))
+	}
+	if err != nil {
+		skipOrFail(t, "the MindSpore corpus is absent: %v", err)
+	}
+	return dir
+}
+
+func TestCorpusOfMindSpore(t *testing.T) {
+	shared := sharedDir(t)
+	needTools(t)
+	f := newFolder(t)
+	corpus := shared + "/corpus/mindspore"
+	compare := func(expected string, producer ...string) string {
+		facts, _ := f.exits(0, producer...)
+		f.write("facts.json", facts)
+		return f.run("python", shared+"/tools/compare-facts", shared+"/expected/mindspore/"+expected, "facts.json")
+	}
+	f.expect(compare("ops.json.gz", opgen, "ir", "--spec", corpus), "1017 of 1017")
+
+	f.run(opgen, "init", "--name", "ms_ops")
+	f.run("rm", "scale.go", "scale_test.go")
+	f.check(os.CopyFS(f.dir, os.DirFS("testdata/corpus")))
+	f.write("opgen.yaml", "name: ms_ops\nspecs: "+corpus+"\nkernels: kernels\ncxxflags: -Wall -Wextra -Werror\n")
+	f.run(opgen, "build", "--python", "python")
+
+	f.run("go", "vet", ".")
+	if unformatted := f.run("gofmt", "-l", "."); unformatted != "" {
+		t.Errorf("gofmt would change %s", unformatted)
+	}
+	f.run("ruff", "check", "--isolated", "python")
+	f.run("mypy", "--strict", "python/ms_ops")
+	f.expect(compare("python.json.gz", "python", shared+"/tools/python-surface", "ms_ops"), "999 of 999")
+	f.expect(f.run("pytest", "-q", "test_real_ops.py"), " passed")
+}

@@ -1,0 +1,31 @@
+// Kernels for a few of MindSpore's ops. Their specs have no shape rules, so the kernels allocate.
+
+package ms_ops
+
+import rt "github.com/goopgen/go-opgen/runtime"
+
+func init() {
+	AddKernel(add).Register(rt.CPU, rt.Float64)
+	RangeKernel(arange).Register(rt.CPU)
+	ZerosKernel(func(c *rt.Call, size []int, _ rt.DType) (*rt.Tensor, error) { return rt.Zeros(c.DType(), size...) }).Register(rt.CPU)
+	AssignKernel(func(_ *rt.Call, variable, value *rt.Tensor) (*rt.Tensor, error) {
+		return variable, variable.CopyFrom(value)
+	}).Register(rt.CPU)
+}
+
+// add takes a second operand of the same shape, or of one element.
+func add(_ *rt.Call, a, b *rt.Tensor) (*rt.Tensor, error) {
+	out := rt.Must(a.Clone())
+	for i := range out.Len() {
+		rt.Data[float64](out)[i] += rt.Data[float64](b)[i%b.Len()]
+	}
+	return out, nil
+}
+
+func arange(_ *rt.Call, start, end, step rt.Scalar, _ int) (*rt.Tensor, error) {
+	var values []int64
+	for v := start.Int(); v < end.Int(); v += step.Int() {
+		values = append(values, int64(v))
+	}
+	return rt.FromSlice(values)
+}

@@ -1,0 +1,4 @@
+nmae: lib
+specs: nowhere
+shards: many
+format: 2

@@ -1,0 +1,3 @@
+op:
+  args:
+    x: {dtype: tuple[int]}

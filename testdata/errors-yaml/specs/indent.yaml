@@ -1,0 +1,3 @@
+op:
+  args: {}
+ returns: {}

@@ -1,0 +1,2 @@
+op:
+  doc: café

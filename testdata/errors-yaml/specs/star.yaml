@@ -1,0 +1,4 @@
+op:
+  args:
+    x:
+      shape: [*batch, n]

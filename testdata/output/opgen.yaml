@@ -1,0 +1,3 @@
+name: demo
+specs: ops.yaml
+shards: 1

@@ -1,0 +1,27 @@
+conv1d:
+  doc: Slides filters along the last axis.
+  elements: [float16, float32]
+  args:
+    x: {dtype: tensor, shape: "[n, channels, width]"}
+    weight: {dtype: tensor, shape: "[filters, channels, size]"}
+    bias: {dtype: tensor, shape: [filters], default: None, doc: Added to each position.}
+    stride: {dtype: int, default: 1, prim_init: true}
+    border: {dtype: str, values: [zeros, reflect], default: zeros, prim_init: true}
+  returns:
+    out: {dtype: tensor, shape: "[n, filters, (width - size) // stride + 1]"}
+  dispatch: {Ascend: None}
+
+unique:
+  args:
+    x: {dtype: tensor, type_cast: number}
+    sorted: {dtype: bool, default: false}
+  returns:
+    x: {dtype: tensor}
+    count: {dtype: int}
+  class: {disable: true}
+
+clear_:
+  args:
+    x: {dtype: tensor}
+  returns:
+    out: {dtype: tensor, inplace: x}
