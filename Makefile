@@ -18,13 +18,13 @@ demo: examples/nn
 	cd examples/nn && go run ./cmd/demo && python demo.py
 
 test: $(MODULES)
-	go test ./...
+	go test -count=1 ./...
 	go test -race ./runtime/...
 	for module in $(MODULES); do (cd $$module && go test -race ./...) || exit; done
 	pytest -q $(MODULES:%=%/tests)
 
 test-slow: $(VENV)/ready
-	go test -tags slow -timeout 30m -run Corpus ./e2e
+	go test -count=1 -tags slow -timeout 30m -run Corpus ./e2e
 
 lint: $(LINTER) e2e/fixture
 	cd examples/nn && go tool opgen generate --check && go generate

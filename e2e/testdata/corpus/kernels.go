@@ -8,9 +8,7 @@ func init() {
 	AddKernel(add).Register(rt.CPU, rt.Float64)
 	RangeKernel(arange).Register(rt.CPU)
 	ZerosKernel(func(c *rt.Call, size []int, _ rt.DType) (*rt.Tensor, error) { return rt.Zeros(c.DType(), size...) }).Register(rt.CPU)
-	AssignKernel(func(_ *rt.Call, variable, value *rt.Tensor) (*rt.Tensor, error) {
-		return variable, variable.CopyFrom(value)
-	}).Register(rt.CPU)
+	AssignKernel(func(_ *rt.Call, variable, value *rt.Tensor) error { return variable.CopyFrom(value) }).Register(rt.CPU)
 }
 
 // add takes a second operand of the same shape, or of one element.
