@@ -7,35 +7,43 @@ BUILD := $(CURDIR)/build
 VENV := $(BUILD)/venv
 LINTER := $(BUILD)/bin/golangci-lint
 MODULES := examples/nn e2e/fixture
+EMBEDDING = eval "$$(go tool opgen env --python $(VENV)/bin/python)"
 PYTHON_INCLUDE = $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
 export PATH := $(VENV)/bin:$(PATH)
 export PYTHONPATH := $(BUILD)/python
 
-.PHONY: demo test test-slow lint bench generate clean $(MODULES)
+.PHONY: demo embed test test-slow lint bench generate clean $(MODULES)
 
 demo: examples/nn
 	cd examples/nn && go run ./cmd/demo && python demo.py
 
-test: $(MODULES)
+embed: examples/nn
+	cd examples/embed && go generate && $(EMBEDDING) && go run ./cmd/embed
+
+test: $(MODULES) embed
 	go test -count=1 ./...
 	go test -race ./runtime/...
 	for module in $(MODULES); do (cd $$module && go test -race ./...) || exit; done
+	cd examples/embed && $(EMBEDDING) && go test -count=1 -race ./...
 	pytest -q $(MODULES:%=%/tests)
 
-test-slow: $(VENV)/ready
+test-slow: examples/nn $(VENV)/torch
+	pytest -q examples/nn/torch_tests
 	go test -count=1 -tags slow -timeout 30m -run Corpus ./e2e
 
 lint: $(LINTER) e2e/fixture
 	cd examples/nn && go tool opgen generate --check && go generate
+	cd examples/embed && go tool opgen generate --check
 	CGO_ENABLED=0 go build -o /dev/null ./cmd/opgen ./runtime
-	for module in . $(MODULES); do (cd $$module && go mod tidy -diff && \
+	for module in . $(MODULES) examples/embed; do (cd $$module && go mod tidy -diff && \
 		CGO_CPPFLAGS=-I$(PYTHON_INCLUDE) $(LINTER) run) || exit; done
 	.ci/check-c $(PYTHON_INCLUDE)
 	.ci/check-glue
 	ruff check . e2e/fixture/python
 	ruff format --check .
 	mypy --strict examples/nn/python/nn_ops examples/nn/*.py e2e/fixture/python/fixture bench
+	MYPYPATH=examples/nn/python mypy --strict examples/embed/python/smooth_ops examples/embed/*.py
 
 bench: examples/nn $(VENV)/torch
 	go build -o $(BUILD)/bin/opgen ./cmd/opgen
@@ -44,6 +52,7 @@ bench: examples/nn $(VENV)/torch
 generate: $(VENV)/ready
 	PYTHON=python go generate ./pybridge
 	cd examples/nn && go generate
+	cd examples/embed && go generate
 
 clean:
 	rm -rf $(BUILD)

@@ -17,6 +17,10 @@ type Library struct {
 	Pos  Pos    // where the name was given, if in a file
 	Ops  []*Op  // sorted by name
 	APIs []*API // sorted by name
+
+	Partial bool // a file did not parse, so a name that is missing proves nothing
+
+	Imports []*Library // those whose ops its formulas may call
 }
 
 // Op returns the op of that name, or nil.
@@ -54,6 +58,9 @@ type Op struct {
 	Key      *Arg      // the arg whose element type picks the kernel, or nil
 	Elements []Element // the types that Key may have; nil means all
 	Infer    bool      // an infer function gives the shapes that no rule does
+
+	Grads             []*Grad
+	NonDifferentiable bool // its results are constants
 
 	View          bool
 	GraphView     bool
@@ -164,13 +171,31 @@ type Return struct {
 	Source ReturnSource
 }
 
-// ParamName returns the name of a result among a kernel's parameters, where it
+// ParamName returns the name of a result among a function's parameters, where it
 // must differ from those of the args.
 func (op *Op) ParamName(r *Return) string {
-	if op.Arg(r.Name) != nil {
-		return r.Name + "_out"
+	if op.Arg(r.Name) == nil {
+		return r.Name
 	}
-	return r.Name
+	return op.freeName(r.Name+"_out", "_out")
+}
+
+// GradName is [Op.ParamName] for the gradient that arrives for a result.
+func (op *Op) GradName(r *Return) string { return op.freeName(op.ParamName(r)+"_grad", "_in") }
+
+// ResultParams returns every name that [Op.ParamName] and [Op.GradName] give.
+func (op *Op) ResultParams() (params []Ident) {
+	for _, r := range op.Returns {
+		params = append(params, Ident{op.ParamName(r), r.Pos}, Ident{op.GradName(r), r.Pos})
+	}
+	return params
+}
+
+func (op *Op) freeName(name, suffix string) string {
+	for op.Arg(name) != nil || slices.ContainsFunc(op.Returns, func(r *Return) bool { return r.Name == name }) {
+		name += suffix
+	}
+	return name
 }
 
 // An Origin says who makes a result.

@@ -194,7 +194,7 @@ func (c *shapeChecker) expr(n *syntax.Node) *Expr {
 		if name := operatorFunctions[n.Text]; name != "" {
 			return c.call(n, name, n.Args)
 		}
-		c.report.Errorf(pos, "sizes are integers, so they have no %s", n.Text).Hintf("use // or ceil_div")
+		c.report.Errorf(pos, "a shape rule has no %s", n.Text).Hintf("sizes are integers: use + - * // %% or ceil_div")
 	default:
 		c.report.Errorf(pos, "%s cannot be part of a shape", c.text.Name[n.Start:n.End]).Hintf("use ints, dimensions, args and shape functions")
 	}

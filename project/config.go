@@ -26,10 +26,11 @@ type Config struct {
 	Package string      // of the Go package; empty means Name
 	Specs   []string    // files or folders
 	Out     string
-	Kernels []string // C++ files or folders
-	CXX     []string // further flags for compiling them
-	Shards  int      // zero means emit.DefaultShards
-	Strict  bool     // warnings are errors
+	Imports []opgen.Ident // Go packages of other libraries, whose ops formulas may call
+	Kernels []string      // C++ files or folders
+	CXX     []string      // further flags for compiling them
+	Shards  int           // zero means emit.DefaultShards
+	Strict  bool          // warnings are errors
 
 	Dir string // the config's folder, where the compiler runs
 }
@@ -53,7 +54,7 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 		return c, nil
 	}
 
-	fields := documents[0].Fields("format", "name", "package", "specs", "out", "kernels", "cxxflags", "shards", "strict")
+	fields := documents[0].Fields("format", "name", "package", "specs", "out", "imports", "kernels", "cxxflags", "shards", "strict")
 	if format := fields.Get("format"); format.Exists() && format.String() != strconv.Itoa(configFormat) {
 		r.Errorf(format.Pos(), "this opgen reads only format %d", configFormat).Hintf("upgrade it")
 	}
@@ -68,6 +69,7 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 	if out := fields.Get("out"); out.IsScalar() && strings.HasPrefix(out.String(), "~") {
 		r.Errorf(out.Pos(), "only a shell expands ~").Hintf("write a path that is relative to the config")
 	}
+	c.Imports = fields.Get("imports").Texts()
 	c.Kernels = c.paths(fields.Get("kernels"), r)
 	c.Strict = fields.Get("strict").Bool(false)
 	if flags := fields.Get("cxxflags"); flags.IsScalar() {

@@ -43,6 +43,9 @@ func (c *Config) Load(specs []*opgen.File, r *opgen.Report) *opgen.Library {
 	r.Strict = r.Strict || c.Strict
 	lib := mindspore.Load(c.Name.Name, specs, r)
 	lib.Pos = c.Name.Pos
+	if imports, ok := c.loadImports(r); ok {
+		lib.LinkGrads(imports, r)
+	}
 	if emit.Check(lib, r, c.Targets()...); r.Errors() > 0 {
 		return nil
 	}
@@ -52,7 +55,7 @@ func (c *Config) Load(specs []*opgen.File, r *opgen.Report) *opgen.Library {
 // Targets returns the built-in targets. The slowest comes first, to start first.
 func (c *Config) Targets() []emit.Target {
 	return []emit.Target{
-		gotarget.Target{Package: c.Package, Shards: c.Shards, Native: len(c.Kernels) > 0},
+		gotarget.Target{Package: c.Package, Shards: c.Shards, Imports: opgen.Names(c.Imports), Native: len(c.Kernels) > 0},
 		pytarget.Target{Shards: c.Shards},
 		cpptarget.Target{},
 		emit.Static{Files: python.Sources(), Dir: pytarget.Dir(c.Name.Name), Comment: "#"},

@@ -3,16 +3,18 @@
 #ifndef OPGEN_BRIDGE_H_
 #define OPGEN_BRIDGE_H_
 
-#define PY_SSIZE_T_CLEAN
-#include <Python.h>
-
+#include "internal/cpython/cpython.h"
 #include "native.h"
+
+// What the module is called when Python is embedded.
+#define OPGEN_BUILTIN_MODULE "_opgen_native"
 
 // A Python Tensor owns one slot of the table in tensors.go.
 typedef struct {
   PyObject_HEAD
   int32_t slot;
-  int32_t cheap;  // its release can wait for the next call
+  int16_t cheap;   // its release can wait for the next call
+  int16_t hooked;  // it has had a hook, so Python's collector tracks it
   PyObject* weak_references;
 } OpgenTensorObject;
 
@@ -38,6 +40,8 @@ extern OpgenDropped opgen_dropped;
 typedef struct {
   int32_t op;
   int32_t count;
+  int no_grad;
+  int64_t primitive;  // the handle of the primitive that it goes through, or 0
   OpgenValue* args;
   OpgenValue result;
   PyObject* object;
@@ -52,9 +56,26 @@ typedef struct {
 // Memory and references that converted values need, until the call ends.
 typedef struct {
   PyObject* kept;  // a list, or NULL
+  int hooked;      // the number of tensors with hooks that were converted
+  int computed;    // a function made the values, so a NumPy float is an array of rank 0
   size_t used;
   int64_t space[128];
 } OpgenScratch;
+
+// What Python returned to Go. It starts as zeros.
+typedef struct {
+  OpgenValue value;
+  PyObject* object;
+  OpgenScratch scratch;
+} OpgenReply;
+
+// The number of tensors with hooks that Go is using, perhaps without the GIL.
+extern int opgen_hooked_in_use;
+
+extern __thread int opgen_no_grad;
+static inline int opgen_is_no_grad(void) { return opgen_no_grad; }
+static inline int opgen_is_none(PyObject* object) { return object == Py_None; }
+static inline int opgen_visit(visitproc visit, void* object, uintptr_t arg) { return visit(object, (void*)arg); }
 
 extern PyTypeObject opgen_tensor_type, opgen_dtype_type, opgen_op_type, opgen_shortcut_type;
 extern PyObject* opgen_required;
@@ -80,7 +101,25 @@ int opgen_from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratch
 void* opgen_scratch_alloc(OpgenScratch* scratch, size_t size);
 PyObject* opgen_to_python(const OpgenValue* value);
 
-// Returns NULL if this thread does not hold the GIL.
-PyThreadState* opgen_release_gil(void);
+void opgen_end_scratch(OpgenScratch* scratch);
+
+// Both take over an object, or NULL, and return 0 with an exception set.
+int opgen_read_reply(PyObject* object, OpgenReply* reply);
+int64_t opgen_register(PyObject* object);
+
+int opgen_call_python(PyObject* callable, const OpgenValue* args, int no_grad, OpgenReply* reply);
+void opgen_end_reply(OpgenReply* reply);
+
+extern PyObject* opgen_registry;
+PyObject* opgen_register_object(PyObject* module, PyObject* object);
+PyObject* opgen_take_registered(int64_t id);
+
+PyObject* opgen_watch_hooks(PyObject* module, PyObject* tensor);
+PyObject* opgen_extend_tensor(PyObject* module, PyObject* args);
+int opgen_guard_signals(void);
+
+// Returns NULL, or why Python did not start. It needs no GIL, and leaves it free.
+const char* opgen_start_python(const char* executable);
+int opgen_alias_builtin(const char* name);
 
 #endif  // OPGEN_BRIDGE_H_

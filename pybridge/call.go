@@ -8,37 +8,59 @@ import "C"
 import (
 	"context"
 	"runtime"
-	"strings"
+	"slices"
+	"strconv"
+	"sync/atomic"
 	"unsafe"
 
+	"github.com/goopgen/go-opgen/pybridge/adapter"
 	"github.com/goopgen/go-opgen/pybridge/internal/cpython"
 	rt "github.com/goopgen/go-opgen/runtime"
 	"github.com/goopgen/go-opgen/runtime/native"
 )
 
-// ops has the op of every Python Op. The GIL is its lock. Zero is no op's id.
-var ops = []*rt.Op{nil}
+// A callee is what a Python Op calls: an op, or one of our functions.
+type callee struct {
+	op       *rt.Op
+	function rt.Func
+	fresh    bool // no result can be one of the args
+}
+
+// callees is by id. The GIL is its lock. Zero is no id.
+var callees = []callee{{}}
 
 // A short call keeps the GIL: with another busy thread, taking it back would
 // cost far more than the op.
-var fromPython = rt.WithYield(context.Background(), func() func() {
-	state := C.opgen_release_gil()
-	if state == nil {
-		return nil
+var (
+	withGrad = rt.WithYield(context.Background(), cpython.Pause)
+	noGrad   = rt.NoGrad(withGrad)
+)
+
+func contextFor(isNoGrad C.int) context.Context {
+	if isNoGrad != 0 {
+		return noGrad
 	}
-	return func() { C.PyEval_RestoreThread(state) }
-})
+	return withGrad
+}
+
+// Once an op has a kernel in Python, even a short call gives up the GIL. Its own
+// kernel might wait for a goroutine that calls that op.
+var hasPythonKernels atomic.Bool
 
 //export opgenFindOp
 func opgenFindOp(library, name *C.char) C.int32_t {
 	defer cpython.Recover()
-	op, err := rt.FindOp(C.GoString(library), C.GoString(name))
-	if err != nil {
-		cpython.Raise(err)
-		return 0
+	found := callee{function: functions[C.GoString(name)]}
+	if *library != 0 || found.function == nil {
+		op, err := rt.FindOp(C.GoString(library), C.GoString(name))
+		if err != nil {
+			cpython.Raise(err)
+			return 0
+		}
+		found = callee{op: op, fresh: !slices.ContainsFunc(op.Returns, func(r rt.Return) bool { return r.InPlace != "" })}
 	}
-	ops = append(ops, op)
-	return C.int32_t(len(ops) - 1)
+	callees = append(callees, found)
+	return C.int32_t(len(callees) - 1)
 }
 
 // opgenCall is the one crossing of an op call.
@@ -47,81 +69,92 @@ func opgenFindOp(library, name *C.char) C.int32_t {
 func opgenCall(call *C.OpgenOpCall) {
 	defer cpython.Recover()
 	opgenReleaseDropped()
-	op, given := ops[call.op], unsafe.Slice(goValue(call.args), call.count)
+	callee, given := callees[call.op], unsafe.Slice(goValue(call.args), call.count)
 
-	var argSpace [8]rt.Value
-	args := argSpace[:0]
+	var space [8]rt.Value
+	args := space[:0]
 	for i := range given {
 		switch v := &given[i]; v.Type {
 		case C.OPGEN_TENSOR:
 			args = append(args, rt.ValueOf(borrowFromPython(v)))
 		case C.OPGEN_REFUSED:
-			cpython.Raise(refusal(op, i, v))
+			cpython.Raise(callee.refusal(i, v))
 			return
 		default:
 			args = append(args, v.Decode(borrowFromPython))
 		}
 	}
 
-	var resultSpace [4]rt.Value
-	results := resultSpace[:0]
-	for range op.Returns {
-		results = append(results, rt.Value{})
-	}
-	if err := op.Call(fromPython, results, args...); err != nil {
+	switch result, err := callee.call(contextFor(call.no_grad), int64(call.primitive), args); {
+	case err != nil:
 		cpython.Raise(err)
-	} else if len(results) == 1 && results[0].Type() == rt.TensorType && op.Returns[0].InPlace == "" {
-		*goValue(&call.result) = giveToPython(results[0].Tensor())
-	} else {
-		call.object = resultObject(op, results, given)
+	case result.Type() == rt.TensorType && callee.fresh:
+		*goValue(&call.result) = giveToPython(result.Tensor())
+	default:
+		call.object = resultObject(result, given, callee.fresh)
 	}
 }
 
-// resultObject returns None, the one result, or a tuple. An in-place result is
-// the very object that the caller passed.
-func resultObject(op *rt.Op, results []rt.Value, given []native.Value) *C.PyObject {
-	var arena native.Arena
-	defer arena.Free()
-	values := native.Alloc[native.Value](&arena, len(results)+1)
-	for i, result := range results {
-		if arg := op.ArgIndex(op.Returns[i].InPlace); arg >= 0 && !result.IsNone() {
-			values[i] = given[arg]
-			if result.Type().IsSequence() {
-				values[i].Type = int32(result.Type()&^rt.TensorType | rt.AnyType)
-			}
-		} else {
-			values[i] = arena.Encode(result, giveToPython)
+func (c callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt.Value, error) {
+	if c.function != nil {
+		return c.function(ctx, slices.Clone(args)...) // the copy keeps an op's args off the heap
+	}
+	var p *rt.Primitive
+	if primitive != 0 {
+		var err error
+		if p, err = adapter.Attached(primitive); err != nil {
+			return rt.None, err
 		}
 	}
-	whole := &values[0]
-	if len(results) > 1 {
-		whole = &values[len(results)]
-		*whole = native.Value{Type: int32(rt.TupleOf | rt.AnyType), Size: len(results), Bits: uint64(uintptr(unsafe.Pointer(&values[0])))}
+	if hasPythonKernels.Load() {
+		if resume := cpython.Pause(); resume != nil {
+			defer resume()
+		}
 	}
-	return C.opgen_to_python((*C.OpgenValue)(unsafe.Pointer(whole)))
+	if p != nil {
+		return p.Call(ctx, args...)
+	}
+	return c.op.CallValue(ctx, args...)
 }
 
-// refusal explains why C could not convert arg i.
-func refusal(op *rt.Op, i int, v *native.Value) error {
+// resultObject converts a result. A tensor that was changed in place is the very
+// object that the caller passed.
+func resultObject(result rt.Value, given []native.Value, fresh bool) (object *C.PyObject) {
+	passed := map[*rt.Tensor]native.Value{}
+	for i := 0; !fresh && i < len(given); i++ {
+		given[i].Decode(func(v *native.Value) *rt.Tensor {
+			passed[borrowFromPython(v)] = *v
+			return nil
+		})
+	}
+	withArena(func(arena *native.Arena) {
+		object = C.opgen_to_python(encode(arena, result, func(t *rt.Tensor) native.Value {
+			if same, ok := passed[t]; ok {
+				return same
+			}
+			return giveToPython(t)
+		}))
+	})
+	return object
+}
+
+func (c callee) refusal(i int, v *native.Value) error {
+	if c.op == nil || i >= len(c.op.Args) {
+		return refusal("arg "+strconv.Itoa(i), "a tensor, number, str, dtype, None, or a tuple or list of those", v)
+	}
+	return refusal(c.op.Name+": "+c.op.Args[i].Name, c.op.Args[i].Accepts(), v)
+}
+
+// refusal explains why C could not convert a value.
+func refusal(subject, accepted string, v *native.Value) error {
 	kind, text := rt.ErrorKind(v.Member), C.GoString((*C.char)(v.Pointer()))
-	if i >= len(op.Args) {
-		return rt.ErrType.Errorf("%s: takes %d args", op.Name, len(op.Args))
-	}
-	arg := &op.Args[i]
-	if kind != rt.ErrType {
-		return kind.Errorf("%s: %s %s", op.Name, arg.Name, text)
-	}
-	isArray := strings.HasSuffix(text, "ndarray") || strings.HasSuffix(text, "Tensor")
-	if text == "opgen.Tensor" {
-		text = "another package's Tensor"
-	}
-	if v.Size > 0 {
+	switch {
+	case kind != rt.ErrType:
+		return kind.Errorf("%s %s", subject, text)
+	case v.Size > 0:
 		text = "a sequence that holds " + text
 	}
-	if arg.Type.Elem() == rt.TensorType && isArray {
-		text += "; convert it with " + op.Library().Name() + ".from_dlpack"
-	}
-	return kind.Errorf("%s: %s must be %s, not %s", op.Name, arg.Name, arg.Accepts(), text)
+	return kind.Errorf("%s must be %s, not %s", subject, accepted, text)
 }
 
 // Results are small and short-lived, so with Go's least heap of 4 MiB the

@@ -24,6 +24,11 @@ void* opgen_scratch_alloc(OpgenScratch* scratch, size_t size) {
   return keep(scratch, block) ? PyByteArray_AS_STRING(block) : NULL;
 }
 
+void opgen_end_scratch(OpgenScratch* scratch) {
+  opgen_hooked_in_use -= scratch->hooked;
+  Py_XDECREF(scratch->kept);
+}
+
 static int refuse(OpgenValue* value, int32_t kind, const char* what) {
   *value = (OpgenValue){OPGEN_REFUSED, kind, 0, {.pointer = what}};
   return 1;
@@ -32,11 +37,15 @@ static int refuse(OpgenValue* value, int32_t kind, const char* what) {
 static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth);
 
 // By name, so that NumPy need not be imported.
-static int is_numpy_scalar(PyObject* object) {
+static int is_instance(PyObject* object, const char* class_name) {
   for (PyTypeObject* type = Py_TYPE(object); type != NULL; type = type->tp_base) {
-    if (strcmp(type->tp_name, "numpy.number") == 0) return 1;
+    if (strcmp(type->tp_name, class_name) == 0) return 1;
   }
-  return strncmp(Py_TYPE(object)->tp_name, "numpy.bool", strlen("numpy.bool")) == 0;
+  return 0;
+}
+
+static int is_numpy_scalar(PyObject* object) {
+  return is_instance(object, "numpy.number") || is_instance(object, "numpy.bool") || is_instance(object, "numpy.bool_");
 }
 
 static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
@@ -68,6 +77,7 @@ static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scra
 static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
   if (Py_IS_TYPE(object, &opgen_tensor_type)) {
     *value = (OpgenValue){OPGEN_TENSOR, 0, 0, {.pointer = object}};
+    if (((OpgenTensorObject*)object)->hooked) scratch->hooked++, opgen_hooked_in_use++;
   } else if (object == Py_None) {
     *value = (OpgenValue){OPGEN_NONE, 0, 0, {0}};
   } else if (PyBool_Check(object)) {
@@ -83,6 +93,10 @@ static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratc
     const char* text = PyUnicode_AsUTF8AndSize(object, &size);
     if (text == NULL) return 0;
     *value = (OpgenValue){OPGEN_STRING, 0, size, {.pointer = text}};
+  } else if (scratch->computed && is_instance(object, "numpy.inexact")) {
+    // NumPy's arithmetic on rank 0 gives a scalar. As a number, it would end the gradient.
+    PyObject* array = PyObject_CallMethod(object, "__array__", NULL);
+    return keep(scratch, array) && from_python(array, value, scratch, depth);
   } else if (PyFloat_Check(object)) {
     *value = (OpgenValue){OPGEN_FLOAT, 0, 0, {.real = PyFloat_AS_DOUBLE(object)}};
   } else if (Py_IS_TYPE(object, &opgen_dtype_type)) {
@@ -92,6 +106,9 @@ static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratc
   } else if (is_numpy_scalar(object) && depth < MAX_NESTING) {
     PyObject* number = PyObject_CallMethod(object, "item", NULL);
     return keep(scratch, number) && from_python(number, value, scratch, MAX_NESTING);
+  } else if (!is_numpy_scalar(object) && PyObject_HasAttrString((PyObject*)Py_TYPE(object), "__dlpack__")) {
+    PyObject* tensor = opgen_from_dlpack(NULL, object);
+    return keep(scratch, tensor) && from_python(tensor, value, scratch, depth);
   } else {
     return refuse(value, OPGEN_TYPE_ERROR, Py_TYPE(object)->tp_name);
   }

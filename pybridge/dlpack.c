@@ -39,6 +39,7 @@ static PyObject* ask_for_capsule(PyObject* producer) {
 }
 
 PyObject* opgen_from_dlpack(PyObject* Py_UNUSED(module), PyObject* producer) {
+  if (Py_IS_TYPE(producer, &opgen_tensor_type)) return Py_NewRef(producer);
   if (!opgen_can_enter_go()) return NULL;
   PyObject* capsule = PyCapsule_CheckExact(producer) ? Py_NewRef(producer) : ask_for_capsule(producer);
   if (capsule == NULL) return NULL;

@@ -4,8 +4,11 @@
 // doors. Op calls take a hand-written vectorcall path that crosses into Go once.
 // Primitives go through glue that gopy generates from package adapter.
 //
+// A Go program can also start Python itself, with Start, and use functions from
+// there as kernels, hooks and gradients.
+//
 // The package needs Python's headers, so it is empty without the build tag
-// opgen_python. "opgen build" sets the tag and the include path.
+// opgen_python. "opgen build" and "opgen env" set the tag and the paths.
 package pybridge
 
 //go:generate go run ./internal/genglue

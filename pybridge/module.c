@@ -17,7 +17,22 @@ int opgen_can_enter_go(void) {
   return !opgen_forked;
 }
 
-PyThreadState* opgen_release_gil(void) { return PyGILState_Check() ? PyEval_SaveThread() : NULL; }
+__thread int opgen_no_grad;
+
+static PyObject* swap_grad_enabled(PyObject* Py_UNUSED(module), PyObject* enabled) {
+  const int before = !opgen_no_grad;
+  opgen_no_grad = enabled != Py_True;
+  return PyBool_FromLong(before);
+}
+
+static int close_at_exit(void) {
+  static PyMethodDef close = {"close", opgen_close, METH_NOARGS, NULL};
+  PyObject* atexit = PyImport_ImportModule("atexit");
+  PyObject* result = atexit != NULL ? PyObject_CallMethod(atexit, "register", "N", PyCFunction_New(&close, NULL)) : NULL;
+  Py_XDECREF(atexit);
+  Py_XDECREF(result);
+  return result != NULL;
+}
 
 // gopy's module is reached through a gate, which keeps a forked child out of Go.
 
@@ -35,10 +50,22 @@ static PyTypeObject gate_type = {
 
 static PyObject* required_repr(PyObject* Py_UNUSED(self)) { return PyUnicode_FromString("REQUIRED"); }
 
+// Pickles by name, so that a copy is the same object.
+static PyObject* required_reduce(PyObject* self, PyObject* Py_UNUSED(unused)) { return required_repr(self); }
+
+static PyObject* module_name;
+
+static PyObject* required_module(PyObject* Py_UNUSED(self), void* Py_UNUSED(closure)) { return Py_NewRef(module_name); }
+
+static PyMethodDef required_methods[] = {{"__reduce__", required_reduce, METH_NOARGS, NULL}, {NULL, NULL, 0, NULL}};
+static PyGetSetDef required_properties[] = {{"__module__", required_module, NULL, NULL, NULL}, {NULL, NULL, NULL, NULL, NULL}};
+
 static PyTypeObject required_type = {
     PyVarObject_HEAD_INIT(NULL, 0).tp_name = "opgen.Required",
     .tp_basicsize = sizeof(PyObject),
     .tp_repr = required_repr,
+    .tp_methods = required_methods,
+    .tp_getset = required_properties,
 };
 
 // Adds the one object of a type, and returns a reference that lasts for good.
@@ -51,6 +78,10 @@ static PyMethodDef functions[] = {
     {"from_dlpack", opgen_from_dlpack, METH_O,
      "from_dlpack(x, /)\n--\n\n"
      "Returns a Tensor that shares the memory of a NumPy array or any other DLPack producer."},
+    {"register", opgen_register_object, METH_O, NULL},
+    {"swap_grad_enabled", swap_grad_enabled, METH_O, NULL},
+    {"watch_hooks", opgen_watch_hooks, METH_O, NULL},
+    {"extend_tensor", opgen_extend_tensor, METH_VARARGS, NULL},
     {NULL, NULL, 0, NULL},
 };
 
@@ -71,7 +102,10 @@ PyMODINIT_FUNC PyInit__native(void) {
                  opgenAddDTypes(module) &&
                  (opgen_required = add_singleton(module, "REQUIRED", &required_type)) != NULL &&
                  (glue_module = PyInit__glue()) != NULL &&
-                 add_singleton(module, "glue", &gate_type) != NULL;
+                 add_singleton(module, "glue", &gate_type) != NULL &&
+                 (module_name = PyModule_GetNameObject(module)) != NULL &&
+                 PyModule_AddObjectRef(module, "registry", opgen_registry = PyDict_New()) == 0 &&
+                 opgen_guard_signals() && close_at_exit();
   if (!ok) Py_CLEAR(module);
   return module;
 }

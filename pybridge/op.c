@@ -15,24 +15,36 @@ typedef struct {
   PyObject* name;
 } OpObject;
 
-PyObject* opgen_call_op(PyObject* self, PyObject* const* args, size_t flagged_count, PyObject* keywords) {
-  if (keywords != NULL) return PyErr_Format(PyExc_TypeError, "an Op takes no keywords");
+static PyObject* call_through(int64_t primitive, PyObject* self, PyObject* const* args, Py_ssize_t count) {
   if (!opgen_can_enter_go()) return NULL;
-
   OpgenScratch scratch;
   scratch.kept = NULL;
+  scratch.hooked = 0;
+  scratch.computed = 0;
   scratch.used = 0;
-  const Py_ssize_t count = PyVectorcall_NARGS(flagged_count);
   OpgenOpCall call = {
       .op = ((OpObject*)self)->id,
       .count = (int32_t)count,
+      .no_grad = opgen_no_grad,
+      .primitive = primitive,
       .args = opgen_scratch_alloc(&scratch, (size_t)count * sizeof(OpgenValue)),
   };
   int ok = call.args != NULL;
   for (Py_ssize_t i = 0; ok && i < count; i++) ok = opgen_from_python(args[i], &call.args[i], &scratch);
   if (ok) opgenCall(&call);
-  Py_XDECREF(scratch.kept);
+  opgen_end_scratch(&scratch);
   return call.result.type != 0 ? opgen_new_tensor(&call.result) : call.object;
+}
+
+PyObject* opgen_call_op(PyObject* self, PyObject* const* args, size_t flagged_count, PyObject* keywords) {
+  if (keywords != NULL) return PyErr_Format(PyExc_TypeError, "an Op takes no keywords");
+  return call_through(0, self, args, PyVectorcall_NARGS(flagged_count));
+}
+
+static PyObject* through(PyObject* self, PyObject* const* args, Py_ssize_t count) {
+  if (count == 0) return PyErr_Format(PyExc_TypeError, "through needs a primitive's handle");
+  const int64_t primitive = PyLong_AsLongLong(args[0]);
+  return primitive == -1 && PyErr_Occurred() ? NULL : call_through(primitive, self, args + 1, count - 1);
 }
 
 static PyObject* op_new(PyTypeObject* type, PyObject* args, PyObject* Py_UNUSED(keywords)) {
@@ -63,6 +75,7 @@ static PyMemberDef members[] = {
 static PyMethodDef methods[] = {
     {"shortcut", opgen_new_shortcut, METH_O,
      "Decorates a function that only passes its parameters on to this op."},
+    {"through", (PyCFunction)(void (*)(void))through, METH_FASTCALL, "Calls the op through a primitive."},
     {"__class_getitem__", Py_GenericAlias, METH_O | METH_CLASS, NULL},
     {NULL, NULL, 0, NULL},
 };

@@ -74,7 +74,10 @@ static PyObject* reduce(PyObject* self, PyObject* Py_UNUSED(unused)) {
 
 static PyMethodDef methods[] = {{"__reduce__", reduce, METH_NOARGS, NULL}, {NULL, NULL, 0, NULL}};
 
+static PyObject* get_op(PyObject* self, void* Py_UNUSED(closure)) { return Py_NewRef(((ShortcutObject*)self)->op); }
+
 static PyGetSetDef properties[] = {
+    {"_op", get_op, NULL, NULL, NULL},
     {"__dict__", PyObject_GenericGetDict, PyObject_GenericSetDict, NULL, NULL},
     {NULL, NULL, NULL, NULL, NULL},
 };

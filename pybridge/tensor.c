@@ -21,22 +21,58 @@ static void drop_slot(int32_t slot, int cheap) {
 
 PyObject* opgen_new_tensor(const OpgenValue* value) {
   const int32_t slot = (int32_t)value->as.integer;
-  OpgenTensorObject* tensor = PyObject_New(OpgenTensorObject, &opgen_tensor_type);
+  OpgenTensorObject* tensor = PyObject_GC_New(OpgenTensorObject, &opgen_tensor_type);
   if (tensor == NULL) {
     drop_slot(slot, 0);
     return NULL;
   }
   tensor->slot = slot;
   tensor->cheap = value->member == OPGEN_NEW_CHEAP_TENSOR;
+  tensor->hooked = 0;
   tensor->weak_references = NULL;
   return (PyObject*)tensor;
 }
 
 static void tensor_dealloc(PyObject* self) {
   OpgenTensorObject* tensor = (OpgenTensorObject*)self;
+  if (tensor->hooked) PyObject_GC_UnTrack(self);
   if (tensor->weak_references != NULL) PyObject_ClearWeakRefs(self);
   drop_slot(tensor->slot, tensor->cheap);
-  PyObject_Free(self);
+  PyObject_GC_Del(self);
+}
+
+// A hook that refers to its own tensor makes a cycle through Go. If nothing but
+// this tensor leads to the hooks, it shows them to the collector as its own.
+
+int opgen_hooked_in_use;
+
+PyObject* opgen_watch_hooks(PyObject* Py_UNUSED(module), PyObject* self) {
+  if (!Py_IS_TYPE(self, &opgen_tensor_type)) return PyErr_Format(PyExc_TypeError, "expected a Tensor");
+  OpgenTensorObject* tensor = (OpgenTensorObject*)self;
+  if (!tensor->hooked) PyObject_GC_Track(self);
+  tensor->hooked = 1;
+  tensor->cheap = 0;
+  Py_RETURN_NONE;
+}
+
+static int tensor_traverse(PyObject* self, visitproc visit, void* arg) {
+  // A call on another thread could add an owner between two of the collector's walks.
+  if (opgen_forked || opgen_hooked_in_use > 0) return 0;
+  return opgenVisitHooks(((OpgenTensorObject*)self)->slot, visit, (uintptr_t)arg);
+}
+
+static int tensor_clear(PyObject* self) {
+  if (!opgen_forked) opgenClearHooks(((OpgenTensorObject*)self)->slot);
+  return 0;
+}
+
+PyObject* opgen_extend_tensor(PyObject* Py_UNUSED(module), PyObject* args) {
+  PyObject *name, *member;
+  if (!PyArg_ParseTuple(args, "UO", &name, &member) || PyDict_SetItem(opgen_tensor_type.tp_dict, name, member) != 0) {
+    return NULL;
+  }
+  PyType_Modified(&opgen_tensor_type);
+  Py_RETURN_NONE;
 }
 
 static int describe(PyObject* self, OpgenTensorInfo* info) {
@@ -99,6 +135,9 @@ PyTypeObject opgen_tensor_type = {
     .tp_doc = "A strided view of memory. Make one with from_dlpack.",
     .tp_basicsize = sizeof(OpgenTensorObject),
     .tp_weaklistoffset = offsetof(OpgenTensorObject, weak_references),
+    .tp_flags = Py_TPFLAGS_HAVE_GC,
+    .tp_traverse = tensor_traverse,
+    .tp_clear = tensor_clear,
     .tp_dealloc = tensor_dealloc,
     .tp_repr = tensor_repr,
     .tp_getset = properties,

@@ -57,6 +57,30 @@ func opgenReleaseDropped() {
 		held.slots[slot], held.free = nil, append(held.free, slot)
 		t.Release()
 	}
+	cpython.Flush()
+}
+
+//export opgenVisitHooks
+func opgenVisitHooks(slot C.int32_t, visit C.visitproc, arg C.uintptr_t) C.int {
+	for _, hook := range held.slots[slot].PrivateHooks() {
+		if hook, ok := hook.(tensorHook); ok && hook.ref.Pointer() != nil {
+			if stop := C.opgen_visit(visit, hook.ref.Pointer(), arg); stop != 0 {
+				return stop
+			}
+		}
+	}
+	return 0
+}
+
+// opgenClearHooks breaks a cycle. A tensor can also be garbage by another cycle,
+// while a graph still needs its hooks.
+//
+//export opgenClearHooks
+func opgenClearHooks(slot C.int32_t) {
+	if t := held.slots[slot]; t.PrivateHooks() != nil {
+		t.RemoveHooks()
+		cpython.Flush()
+	}
 }
 
 //export opgenDescribe

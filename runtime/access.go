@@ -56,7 +56,7 @@ func ToSlice[T Element](t *Tensor) ([]T, error) {
 	if t.contiguous {
 		return slices.Clone(Data[T](t)), nil
 	}
-	dense, err := t.Clone()
+	dense, err := t.convert(t.dtype)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func (t *Tensor) holds(dtype DType) error {
 }
 
 func (t *Tensor) onHost() error {
-	if err := t.usable(); err != nil {
+	if err := t.Err(); err != nil {
 		return err
 	}
 	if device := t.Device(); device != CPU {

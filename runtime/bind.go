@@ -12,7 +12,7 @@ func (c *Call) bind(args []Value) error {
 	if len(args) > len(specs) {
 		return ErrType.Errorf("takes %d args, not %d", len(specs), len(args))
 	}
-	c.device, c.common, c.dense, c.alike = CPU, 0, true, true
+	c.device, c.common, c.dense, c.alike, c.recording = CPU, 0, true, true, false
 	for i := range specs {
 		spec := &specs[i]
 		var v Value
@@ -48,7 +48,7 @@ const mixed = dtypeLimit
 func (c *Call) admit(spec *Arg, t *Tensor) error {
 	switch {
 	case t.storage == nil || t.released.Load():
-		return KindOf(t.usable()).Errorf("%s: %w", spec.Name, t.usable())
+		return KindOf(t.Err()).Errorf("%s: %w", spec.Name, t.Err())
 	case c.common == 0:
 		c.common = t.dtype
 	case c.common != t.dtype:
@@ -63,6 +63,7 @@ func (c *Call) admit(spec *Arg, t *Tensor) error {
 		c.alike = slices.Equal(t.Shape(), c.first.Shape())
 	}
 	c.dense = c.dense && t.contiguous && t.aligned()
+	c.recording = c.recording || t.history != nil
 	c.addWork(t.length)
 	return nil
 }

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 	"sync"
 
 	"github.com/goopgen/go-opgen/runtime/shape"
@@ -11,20 +10,22 @@ import (
 // A Call is one running op, as its kernel sees it. The call, its args and its
 // outputs are only lent to the kernel: to keep a tensor, take a [Tensor.Alias].
 type Call struct {
-	ctx    context.Context
-	op     *Op
-	device Device
-	dtype  DType
+	ctx       context.Context
+	op        *Op
+	primitive *Primitive // nil if the op is called directly
+	device    Device
+	dtype     DType
 
 	// What bind found. Most calls need no promotion, copy or broadcast, and skip them.
-	first  *Tensor // it decides the device
-	common DType   // the element type of all tensors, or mixed
-	dense  bool    // all tensors are contiguous and aligned
-	alike  bool    // all tensors have one shape, and after matchShapes, so have the results
-	ragged bool    // some tensor must be broadcast
+	recording bool    // some tensor requires grad, and after startRecording, the call will be a node
+	first     *Tensor // it decides the device
+	common    DType   // the element type of all tensors, or mixed
+	dense     bool    // all tensors are contiguous and aligned
+	alike     bool    // all tensors have one shape, and after matchShapes, so have the results
+	ragged    bool    // some tensor must be broadcast
 
-	args      []Value // as the kernel gets them
-	originals []Value // as the caller gave them; set only if the op writes to args
+	operands          // the args, as the kernel gets them
+	originals []Value // before any copy for the kernel; set only for writing or recording
 	results   []Value
 	temps     []*Tensor // released when the call ends
 	scope     shape.Scope
@@ -34,8 +35,9 @@ type Call struct {
 
 var calls = sync.Pool{New: func() any { return new(Call) }}
 
-// Context returns the caller's context. Pass it to the ops that a kernel calls.
-func (c *Call) Context() context.Context { return c.ctx }
+// Context returns the caller's context, for the ops that a kernel calls. They are
+// not recorded: the op's gradient stands for all of them.
+func (c *Call) Context() context.Context { return NoGrad(c.ctx) }
 
 // Op returns the op that is running.
 func (c *Call) Op() *Op { return c.op }
@@ -48,6 +50,9 @@ func (c *Call) DType() DType { return c.dtype }
 
 // Arg returns argument i, converted to its declared type.
 func (c *Call) Arg(i int) Value { return c.args[i] }
+
+// Args returns all arguments. The caller must not change the slice.
+func (c *Call) Args() []Value { return c.args }
 
 // ArgAs returns argument i of a call as a T, as [As] does.
 func ArgAs[T Native](c *Call, i int) T { return As[T](c.args[i]) }
@@ -75,18 +80,36 @@ func (op *Op) CallTensor(ctx context.Context, args ...Value) (*Tensor, error) {
 	return results[0].Tensor(), err
 }
 
+// CallValue is [Op.Call] that returns one value: None, the one result, or a tuple.
+func (op *Op) CallValue(ctx context.Context, args ...Value) (Value, error) {
+	return op.callValue(ctx, nil, args)
+}
+
+func (op *Op) callValue(ctx context.Context, p *Primitive, args []Value) (Value, error) {
+	var space [4]Value
+	results := append(space[:0], make([]Value, len(op.Returns))...)
+	if err := op.call(ctx, p, results, args); err != nil {
+		return Value{}, err
+	}
+	return gathered(results), nil
+}
+
 // Call runs the op and stores one value in results for each of its returns.
 // Args are in spec order; trailing ones, and zero Values, take their defaults.
 // On an error, results are left as they were.
 //
 // Prefer the typed functions of a generated package, which call this.
-func (op *Op) Call(ctx context.Context, results []Value, args ...Value) (err error) {
+func (op *Op) Call(ctx context.Context, results []Value, args ...Value) error {
+	return op.call(ctx, nil, results, args)
+}
+
+func (op *Op) call(ctx context.Context, p *Primitive, results, args []Value) (err error) {
 	op.link.Do(op.makePlan)
 	if ctx == nil {
 		ctx = context.Background()
 	}
 	c := calls.Get().(*Call)
-	c.ctx, c.op = ctx, op
+	c.ctx, c.op, c.primitive = ctx, op, p
 	finished := false
 	defer func() {
 		if !finished {
@@ -114,13 +137,16 @@ func (c *Call) run(args []Value) error {
 	if err := c.bind(args); err != nil {
 		return err
 	}
+	if err := c.startRecording(); err != nil {
+		return err
+	}
 	if err := c.resolveElements(); err != nil {
 		return err
 	}
 	if err := c.matchShapes(); err != nil {
 		return err
 	}
-	k, err := c.op.findKernel(c.device, c.dtype)
+	k, err := c.findKernel()
 	if err != nil {
 		return err
 	}
@@ -133,7 +159,20 @@ func (c *Call) run(args []Value) error {
 	if err := k.run(c); err != nil {
 		return err
 	}
-	return c.collectResults()
+	if err := c.collectResults(); err != nil {
+		return err
+	}
+	if c.recording {
+		c.record()
+	}
+	return nil
+}
+
+func (c *Call) findKernel() (*kernel, error) {
+	if p := c.primitive; p != nil && (p.op == nil || p.state.Load().definesCall()) {
+		return primitiveKernel, nil
+	}
+	return c.op.findKernel(c.device, c.dtype)
 }
 
 // end undoes all that the call holds and recycles it.
@@ -147,7 +186,7 @@ func (c *Call) end() {
 		c.resume = nil
 	}
 	c.args, c.originals, c.results = emptied(c.args), emptied(c.originals), emptied(c.results)
-	c.ctx, c.first, c.temps, c.work = nil, nil, c.temps[:0], 0
+	c.ctx, c.primitive, c.first, c.temps, c.work = nil, nil, nil, c.temps[:0], 0
 	calls.Put(c)
 }
 
@@ -167,4 +206,4 @@ func (c *Call) temporary(t *Tensor, err error) (*Tensor, error) {
 	return t, err
 }
 
-func (op *Op) wrap(err error) error { return fmt.Errorf("%s: %w", op.Name, err) }
+func (op *Op) wrap(err error) error { return &opError{op.Name, err} }

@@ -16,6 +16,9 @@ func (c *Call) cast(spec *Arg, v Value) (Value, error) {
 	to := spec.Type
 	switch {
 	case v.typ == TensorType && to.Elem() != TensorType:
+		if v.requiresGrad() && GradEnabled(c.ctx) {
+			return v, ErrValue.Errorf("requires grad, which would be lost when it is read as %v: detach it", to)
+		}
 		return castTensor(to, v.tensor())
 
 	case to == TensorType && v.typ.isNumber():
@@ -83,7 +86,7 @@ func castTensor(to Type, t *Tensor) (Value, error) {
 	if t.Rank() > 1 || t.dtype != Int32 && t.dtype != Int64 {
 		return Value{}, ErrType.Errorf("must be an int32 or int64 tensor of rank 0 or 1, not a %v", t)
 	}
-	wide, err := t.Cast(Int64)
+	wide, err := t.convert(Int64)
 	if err != nil {
 		return Value{}, KindOf(err).Errorf("cannot be read: %w", err)
 	}

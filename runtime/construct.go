@@ -110,7 +110,7 @@ func Borrow(m Memory) (*Tensor, error) {
 		return nil, ErrValue.Errorf("a %v has no memory", t)
 	}
 	low, high := t.span()
-	t.data, t.readOnly = m.Data, m.ReadOnly
+	t.data, t.readOnly, s.borrowed = m.Data, m.ReadOnly, true
 	s.device, s.base, s.size = m.Device, unsafe.Add(m.Data, low*m.DType.Size()), (high-low)*m.DType.Size()
 	if m.Free != nil {
 		s.lender = &lender{giveBack: m.Free}

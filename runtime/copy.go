@@ -9,9 +9,9 @@ import (
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
 
-// Clone returns a contiguous copy of t.
+// Clone returns a contiguous copy of t. Gradients flow through it.
 func (t *Tensor) Clone() (*Tensor, error) {
-	if err := t.usable(); err != nil {
+	if err := t.Err(); err != nil {
 		return nil, err
 	}
 	return t.Cast(t.dtype)
@@ -19,7 +19,10 @@ func (t *Tensor) Clone() (*Tensor, error) {
 
 // Cast returns a contiguous copy of t with elements of type dtype. Elements
 // convert as they do in C; a complex one loses its imaginary part.
-func (t *Tensor) Cast(dtype DType) (*Tensor, error) {
+// Gradients flow through it.
+func (t *Tensor) Cast(dtype DType) (*Tensor, error) { return trackedCast(t, dtype, true) }
+
+func (t *Tensor) convert(dtype DType) (*Tensor, error) {
 	if err := t.onHost(); err != nil {
 		return nil, err
 	}
@@ -31,7 +34,7 @@ func (t *Tensor) Cast(dtype DType) (*Tensor, error) {
 }
 
 // CopyFrom sets t's elements to those of src, which must have the same shape.
-// Elements convert as in [Tensor.Cast]. The two may overlap.
+// Elements convert as in [Tensor.Cast]. The two may overlap. No gradient flows.
 func (t *Tensor) CopyFrom(src *Tensor) error {
 	for _, err := range []error{t.onHost(), src.onHost()} {
 		if err != nil {
@@ -46,11 +49,12 @@ func (t *Tensor) CopyFrom(src *Tensor) error {
 	}
 	if t.overlaps(src) {
 		var err error
-		if src, err = src.Clone(); err != nil {
+		if src, err = src.convert(src.dtype); err != nil {
 			return err
 		}
 		defer src.Release()
 	}
+	t.storage.version.Add(1)
 	copyElements(t, src)
 	return nil
 }

@@ -54,3 +54,13 @@ type kindError struct {
 
 func (e *kindError) Error() string   { return e.err.Error() }
 func (e *kindError) Unwrap() []error { return []error{e.kind, e.err} }
+
+// An opError says where an error arose. Unlike fmt.Errorf, it does not ask for the
+// cause's text until someone wants it, which for a Python exception is costly.
+type opError struct {
+	place string
+	err   error
+}
+
+func (e *opError) Error() string { return e.place + ": " + e.err.Error() }
+func (e *opError) Unwrap() error { return e.err }

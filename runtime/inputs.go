@@ -5,7 +5,7 @@ import (
 )
 
 // operands shows a call's args to the shape rules.
-type operands Call
+type operands struct{ args []Value }
 
 func (o *operands) Dims(arg int) ([]int, bool) {
 	switch v := o.args[arg]; v.typ {
@@ -34,7 +34,7 @@ func (c *Call) matchShapes() error {
 	if rules == nil || c.alike {
 		return nil
 	}
-	if err := rules.Match(&c.scope, (*operands)(c)); err != nil {
+	if err := rules.Match(&c.scope, &c.operands); err != nil {
 		return ErrValue.Errorf("%w", err)
 	}
 	c.ragged = c.scope.Ragged()
@@ -45,25 +45,30 @@ func (c *Call) matchShapes() error {
 // broadcast to full size, aligned, apart from what it writes, and contiguous
 // unless it asked for strides.
 func (c *Call) layOutInputs(strided bool) error {
-	if c.dense && !c.ragged && c.op.plan.written == nil {
-		return nil
-	}
-	if c.op.plan.written != nil {
-		c.originals = append(c.originals, c.args...)
-		if err := c.checkWritable(); err != nil {
+	for i := 0; c.ragged && i < len(c.args); i++ {
+		if err := c.broadcast(i); err != nil {
 			return err
 		}
 	}
+	writes := c.op.plan.written != nil
+	if writes || c.recording {
+		c.originals = append(c.originals, c.args...)
+	}
+	if c.dense && !c.ragged && !writes {
+		return nil
+	}
+	if err := c.prepareWrites(); err != nil {
+		return err
+	}
 	for i, v := range c.args {
+		written := c.op.Args[i].Written
 		var err error
-		switch {
-		case v.typ == TensorType:
-			var t *Tensor
-			t, err = c.layOut(i, v.tensor(), strided)
-			c.args[i] = tensorValue(t)
-		case v.typ.Elem() == TensorType:
-			c.args[i], err = v.mapTensors(func(t *Tensor) (*Tensor, error) { return c.layOut(i, t, strided) })
-		}
+		c.args[i], err = v.MapTensors(func(t *Tensor) (*Tensor, error) {
+			if !t.contiguous && !strided || !t.aligned() || !written && c.isWritten(t) {
+				return c.temporary(t.convert(t.dtype))
+			}
+			return t, nil
+		})
 		if err != nil {
 			return err
 		}
@@ -71,24 +76,22 @@ func (c *Call) layOutInputs(strided bool) error {
 	return nil
 }
 
-func (c *Call) layOut(arg int, t *Tensor, strided bool) (*Tensor, error) {
-	var err error
-	spec := &c.op.Args[arg]
-	if c.ragged && spec.Shape != nil {
-		if dims, at, needed := c.op.plan.shapes.Expansion(&c.scope, arg, t.Shape()); needed {
-			if spec.Written {
-				return nil, ErrValue.Errorf("%s is written in place, so its shape %s cannot broadcast to %s",
-					spec.Name, shape.Format(t.Shape()), shape.Format(dims))
-			}
-			if t, err = c.temporary(t.expand(dims, at)); err != nil {
-				return nil, err
-			}
-		}
+func (c *Call) broadcast(arg int) error {
+	spec, t := &c.op.Args[arg], c.args[arg].Tensor()
+	if spec.Shape == nil || t == nil {
+		return nil
 	}
-	if !t.contiguous && !strided || !t.aligned() || !spec.Written && c.isWritten(t) {
-		t, err = c.temporary(t.Clone())
+	dims, at, needed := c.op.plan.shapes.Expansion(&c.scope, arg, t.Shape())
+	switch {
+	case !needed:
+		return nil
+	case spec.Written:
+		return ErrValue.Errorf("%s is written in place, so its shape %s cannot broadcast to %s",
+			spec.Name, shape.Format(t.Shape()), shape.Format(dims))
 	}
-	return t, err
+	t, err := c.temporary(trackedExpand(t, dims, at, c.recording))
+	c.args[arg] = tensorValue(t)
+	return err
 }
 
 // isWritten reports whether the kernel may write to t's memory.
@@ -103,7 +106,8 @@ func (c *Call) isWritten(t *Tensor) bool {
 	return false
 }
 
-func (c *Call) checkWritable() error {
+// prepareWrites checks what the kernel will write, and marks it as changed.
+func (c *Call) prepareWrites() error {
 	type target struct {
 		name   string
 		tensor *Tensor
@@ -122,6 +126,9 @@ func (c *Call) checkWritable() error {
 			}
 			targets = append(targets, target{name, t})
 		}
+	}
+	for _, target := range targets {
+		target.tensor.storage.version.Add(1)
 	}
 	return nil
 }

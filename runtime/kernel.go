@@ -21,6 +21,7 @@ func (d DType) apply(r *registration)       { r.dtypes = append(r.dtypes, d) }
 
 type registration struct {
 	kernel
+	device Device
 	dtypes []DType
 }
 
@@ -34,6 +35,12 @@ type kernelTable struct {
 	byType [deviceLimit][dtypeLimit]*kernel // the zero DType holds the kernel for all types
 	infer  func(*Call) error
 	fault  error
+
+	gradient *gradientFunc
+
+	// The last override that fits comes before anything registered.
+	overrides         []*registration
+	gradientOverrides []*gradientFunc
 }
 
 var registering sync.Mutex
@@ -61,28 +68,59 @@ func (op *Op) update(change func(*kernelTable) error) {
 // A registration that repeats another or contradicts the spec fails the op's
 // calls, and shows in [Library.Err].
 func (op *Op) Register(device Device, run func(*Call) error, options ...KernelOption) {
-	r := registration{kernel: kernel{run: run}}
+	r, err := op.newRegistration(device, run, options)
+	op.update(func(table *kernelTable) error {
+		for i := 0; err == nil && i < len(r.dtypes); i++ {
+			slot := &table.byType[device][r.dtypes[i]]
+			if *slot != nil {
+				return ErrKernel.Errorf("two kernels are registered for %s on %v", servedType(r.dtypes[i]), device)
+			}
+			*slot = &r.kernel
+		}
+		return err
+	})
+}
+
+// Override is [Op.Register] for a running program. The kernel comes before all
+// others, until it is removed.
+func (op *Op) Override(device Device, run func(*Call) error, options ...KernelOption) (remove func(), err error) {
+	r, err := op.newRegistration(device, run, options)
+	if err != nil {
+		return nil, ErrValue.Errorf("%s: %s", op.Name, err)
+	}
+	return override(op, func(t *kernelTable) *[]*registration { return &t.overrides }, r), nil
+}
+
+func override[T any](op *Op, list func(*kernelTable) *[]*T, entry *T) (remove func()) {
+	op.update(func(table *kernelTable) error {
+		*list(table) = append(slices.Clip(*list(table)), entry)
+		return nil
+	})
+	return func() {
+		op.update(func(table *kernelTable) error {
+			*list(table) = slices.DeleteFunc(slices.Clone(*list(table)), func(other *T) bool { return other == entry })
+			return nil
+		})
+	}
+}
+
+func (op *Op) newRegistration(device Device, run func(*Call) error, options []KernelOption) (*registration, error) {
+	r := &registration{kernel: kernel{run: run}, device: device}
 	for _, option := range options {
-		option.apply(&r)
+		option.apply(r)
 	}
 	if r.dtypes == nil {
 		r.dtypes = []DType{0}
 	}
-	op.update(func(table *kernelTable) error {
-		if device >= deviceLimit || slices.Contains(op.Unsupported, device) {
-			return ErrKernel.Errorf("a kernel is registered for %v, which the spec rules out", device)
+	if device >= deviceLimit || slices.Contains(op.Unsupported, device) {
+		return nil, ErrKernel.Errorf("a kernel is registered for %v, which the spec rules out", device)
+	}
+	for _, dtype := range r.dtypes {
+		if dtype >= dtypeLimit || dtype != 0 && op.Elements != nil && !slices.Contains(op.Elements, dtype) {
+			return nil, ErrKernel.Errorf("a kernel is registered for %v, which is not among the spec's elements", dtype)
 		}
-		for _, dtype := range r.dtypes {
-			switch {
-			case dtype >= dtypeLimit || dtype != 0 && op.Elements != nil && !slices.Contains(op.Elements, dtype):
-				return ErrKernel.Errorf("a kernel is registered for %v, which is not among the spec's elements", dtype)
-			case table.byType[device][dtype] != nil:
-				return ErrKernel.Errorf("two kernels are registered for %s on %v", servedType(dtype), device)
-			}
-			table.byType[device][dtype] = &r.kernel
-		}
-		return nil
-	})
+	}
+	return r, nil
 }
 
 // Refuse records that a kernel could not be registered, as [Op.Register] does.
@@ -105,6 +143,11 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 		if table.fault != nil {
 			return nil, table.fault
 		}
+		for _, r := range slices.Backward(table.overrides) {
+			if r.device == device && (r.dtypes[0] == 0 || slices.Contains(r.dtypes, dtype)) {
+				return &r.kernel, nil
+			}
+		}
 		if k := table.byType[device][dtype]; k != nil {
 			return k, nil
 		}
@@ -123,11 +166,19 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 		wanted, op.Class+"Kernel", op.library.name, op.Class, op.Kernels())
 }
 
+const noKernels = "none"
+
 // Kernels says which kernels op has, as in "float32, float64 on cpu", or "none".
 func (op *Op) Kernels() string {
 	var lines []string
 	if table := op.kernels.Load(); table != nil {
-		for device, kernels := range table.byType {
+		byType := table.byType
+		for _, r := range table.overrides {
+			for _, dtype := range r.dtypes {
+				byType[r.device][dtype] = &r.kernel
+			}
+		}
+		for device, kernels := range byType {
 			var served []string
 			for dtype, k := range kernels {
 				if k != nil {
@@ -140,7 +191,7 @@ func (op *Op) Kernels() string {
 		}
 	}
 	if lines == nil {
-		return "none"
+		return noKernels
 	}
 	return strings.Join(lines, "; ")
 }

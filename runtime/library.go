@@ -29,13 +29,18 @@ func NewLibrary(name string) *Library {
 
 // FindLibrary returns the one library of that name in the program.
 func FindLibrary(name string) (*Library, error) {
-	libraries.Lock()
-	defer libraries.Unlock()
-	found := slices.DeleteFunc(slices.Clone(libraries.list), func(l *Library) bool { return l.name != name })
+	found := slices.DeleteFunc(Libraries(), func(l *Library) bool { return l.name != name })
 	if len(found) != 1 {
 		return nil, ErrValue.Errorf("the program has %d op libraries named %q, not one", len(found), name)
 	}
 	return found[0], nil
+}
+
+// Libraries returns all the libraries in the program.
+func Libraries() []*Library {
+	libraries.Lock()
+	defer libraries.Unlock()
+	return slices.Clone(libraries.list)
 }
 
 // FindOp returns an op of the library that [FindLibrary] finds.

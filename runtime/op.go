@@ -21,6 +21,10 @@ type Op struct {
 	Groups      [][]string // args that are promoted to one element type
 	Unsupported []Device
 	Infer       bool // an infer function gives the shapes that no rule does
+	Labels      []Attr
+
+	Grads             []Grad
+	NonDifferentiable bool // its results are constants
 
 	library *Library
 	link    sync.Once
@@ -36,6 +40,7 @@ type Arg struct {
 	Handler Handler
 	Values  []string // the strings allowed; nil means all
 	Default Value    // zero if there is none
+	Access  Access   // as a signature says, other than Write
 	Written bool     // the kernel changes it
 
 	Elements []DType // the element types allowed; nil means all
@@ -78,6 +83,7 @@ type plan struct {
 	like    []int // by arg; nil if no arg constrains its element type
 	written []int
 	returns []returnPlan
+	grads   []gradPlan
 	shapes  *shape.Rules // nil if the op has none
 }
 
@@ -119,7 +125,7 @@ func (op *Op) makePlan() {
 	if constrained {
 		p.like = like
 	}
-	if shaped {
-		p.shapes = shape.Compile(operands, results)
+	if p.grads = op.linkFormulas(&results); shaped || len(results) > len(op.Returns) {
+		p.shapes = shape.Compile(operands, results, len(op.Returns))
 	}
 }

@@ -101,12 +101,16 @@ func (c *Call) own(i int, v Value) (Value, error) {
 	if v.Len() > 1 {
 		seen = map[*Tensor]bool{}
 	}
-	return v.mapTensors(func(t *Tensor) (*Tensor, error) {
-		if err := t.usable(); err != nil {
+	return v.MapTensors(func(t *Tensor) (*Tensor, error) {
+		if err := t.Err(); err != nil {
 			return nil, err
 		}
 		if seen[t] || c.isLent(t) || contains(c.results[:i], t) {
-			return t.Alias()
+			return t.Detach()
+		}
+		if t.history != nil { // the call alone is its history
+			c.temps = append(c.temps, t)
+			return t.Detach()
 		}
 		if seen != nil {
 			seen[t] = true

@@ -8,17 +8,25 @@ import (
 	"strings"
 )
 
+// catchPanic, when deferred, makes a panic the function's error.
+func catchPanic(err *error) {
+	if recovered := recover(); recovered != nil {
+		*err = panicError(recovered)
+	}
+}
+
 // panicError turns what a deferred function recovered into an error. Our own
 // errors stand as they are; any other panic is a bug, and gets its place.
 func panicError(recovered any) error {
 	err, isError := recovered.(error)
-	if _, ours := errors.AsType[ErrorKind](err); ours {
+	_, hasKind := errors.AsType[ErrorKind](err)
+	if _, fromOp := errors.AsType[*opError](err); hasKind || fromOp {
 		return err
 	}
 	if !isError {
 		err = fmt.Errorf("%v", recovered)
 	}
-	return ErrKernel.Errorf("kernel panicked%s: %w", panicSite(), err)
+	return ErrKernel.Errorf("panicked%s: %w", panicSite(), err)
 }
 
 var ownPrefix = reflect.TypeFor[Tensor]().PkgPath() + "."

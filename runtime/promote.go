@@ -101,7 +101,7 @@ func (c *Call) castArg(i int, dtype DType) error {
 	case v.typ == TensorType && truncates(v.tensor().dtype, dtype): // it is optional, and so had no vote
 		return ErrType.Errorf("%s is %v, which does not fit %v, the type of its group", spec.Name, v.tensor().dtype, dtype)
 	case v.typ == TensorType:
-		t, err = c.temporary(v.tensor().Cast(dtype))
+		t, err = c.temporary(trackedCast(v.tensor(), dtype, c.recording))
 	default:
 		if t, err = c.temporary(v.scalar().tensor(dtype)); err != nil {
 			err = argError(spec.Name, err)

@@ -11,12 +11,14 @@ import (
 // it never dangles, and the collector paces itself on buffers that no one
 // releases. The count of owners only makes reuse prompt.
 type storage struct {
-	shares atomic.Int32 // owners beyond the first; -1 once all have let go
-	device Device
-	pooled bool // base came from hostPool
-	base   unsafe.Pointer
-	size   int
-	lender *lender // set if the memory belongs to someone else
+	shares   atomic.Int32  // owners beyond the first; -1 once all have let go
+	version  atomic.Uint32 // counts writes in place
+	borrowed bool
+	device   Device
+	pooled   bool // base came from hostPool
+	base     unsafe.Pointer
+	size     int
+	lender   *lender // set if the memory belongs to someone else
 }
 
 // A lender gives borrowed memory back once: on the last release, or when the
@@ -31,6 +33,8 @@ func (l *lender) finish() {
 		l.giveBack()
 	}
 }
+
+func (s *storage) isCheap() bool { return !s.pooled && s.lender == nil }
 
 // retain adds an owner, unless the last one has already let go.
 func (s *storage) retain() bool {

@@ -20,6 +20,7 @@ type Tensor struct {
 	data       unsafe.Pointer // the element at index zero
 	dims       []int          // the shape, then the strides
 	length     int
+	history    *variable // nil unless it requires grad
 	released   atomic.Bool
 	dtype      DType
 	contiguous bool
@@ -68,21 +69,26 @@ func (t *Tensor) Pointer() unsafe.Pointer { return t.data }
 
 // IsCheap reports whether t holds on to so little that no one would notice a
 // late Release.
-func (t *Tensor) IsCheap() bool { return !t.storage.pooled && t.storage.lender == nil }
+func (t *Tensor) IsCheap() bool {
+	return t.storage.isCheap() && (t.history == nil || !t.history.heavy && t.history.state.Load() == nil)
+}
 
 // Release lets go of t's memory, which is freed or reused once its last owner
-// has let go. Slices from [Data] are invalid from then on, and ops refuse t.
+// has let go, and of the graph that leads to t. Slices from [Data] are invalid from then on, and ops refuse t.
 //
 // Release is optional: the collector frees what is never released. It may be
 // called again, and on nil.
 func (t *Tensor) Release() {
 	if t != nil && !t.released.Swap(true) {
 		t.storage.release()
+		if t.history != nil {
+			t.history.release()
+		}
 	}
 }
 
-// usable returns an error unless t's elements may be accessed.
-func (t *Tensor) usable() error {
+// Err returns an error unless t's elements may be accessed.
+func (t *Tensor) Err() error {
 	switch {
 	case t == nil || t.storage == nil:
 		return ErrValue.Errorf("the tensor is nil or was not made by a constructor")

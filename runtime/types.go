@@ -33,7 +33,8 @@ func (t Type) Elem() Type { return t &^ sequenceMask }
 // IsSequence reports whether t is a tuple or a list.
 func (t Type) IsSequence() bool { return t&sequenceMask != 0 }
 
-func (t Type) isNumber() bool { return t == BoolType || t == IntType || t == FloatType }
+func (t Type) isOneTensor() bool { return t == TensorType }
+func (t Type) isNumber() bool    { return t == BoolType || t == IntType || t == FloatType }
 
 // String spells t as specs do, as in "tuple[int]".
 func (t Type) String() string {

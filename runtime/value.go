@@ -103,13 +103,16 @@ func tuple[T any](elem Type, items []T) Value {
 // As returns v as a T, or the zero T if v is None or was left out. It panics
 // if v is of another type.
 func As[T Native](v Value) (x T) {
-	if v.IsNone() {
-		if p, ok := any(&x).(*Value); ok {
-			*p = v
-		}
-		return x
+	v.assignTo(&x)
+	return x
+}
+
+// assignTo stores v through a pointer to a zero [Native].
+func (v Value) assignTo(pointer any) {
+	if _, wantsValue := pointer.(*Value); v.IsNone() && !wantsValue {
+		return
 	}
-	switch p := any(&x).(type) {
+	switch p := pointer.(type) {
 	case **Tensor:
 		*p = v.mustBe(TensorType).tensor()
 	case *bool:
@@ -149,7 +152,6 @@ func As[T Native](v Value) (x T) {
 	case *[]Value:
 		*p = itemsAs[Value](v, AnyType)
 	}
-	return x
 }
 
 // itemsAs returns the items of a sequence, sharing them if they are packed as T.
@@ -230,46 +232,6 @@ func (v Value) Index(i int) Value {
 		return items[Scalar](v)[i].value()
 	}
 	return items[Value](v)[i]
-}
-
-// Tensors yields every tensor in v, however deeply it is nested. It skips nil.
-func (v Value) Tensors(yield func(*Tensor) bool) { v.walkTensors(yield) }
-
-func (v Value) walkTensors(yield func(*Tensor) bool) bool {
-	if v.typ == TensorType {
-		return yield(v.tensor())
-	}
-	if elem := v.typ.Elem(); elem == TensorType || elem == AnyType {
-		for i := range v.Len() {
-			if !v.Index(i).walkTensors(yield) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// mapTensors returns a copy of v in which f has replaced every tensor.
-func (v Value) mapTensors(f func(*Tensor) (*Tensor, error)) (Value, error) {
-	if v.typ == TensorType {
-		t, err := f(v.tensor())
-		return tensorValue(t), err
-	}
-	if elem := v.typ.Elem(); elem != TensorType && elem != AnyType {
-		return v, nil
-	}
-	mapped := make([]Value, v.Len())
-	for i := range mapped {
-		item := v.Index(i)
-		if v.typ.Elem() == TensorType {
-			item = tensorValue(item.tensor()) // let f see a nil
-		}
-		var err error
-		if mapped[i], err = item.mapTensors(f); err != nil {
-			return v, err
-		}
-	}
-	return pack(v.typ, ValueOf(mapped)), nil
 }
 
 // String spells v much as Python does.

@@ -6,19 +6,52 @@ import (
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
 
-// Alias returns another owner of t's memory, with the same layout.
+// Alias returns another owner of t's memory, with the same layout and history.
 func (t *Tensor) Alias() (*Tensor, error) {
-	if err := t.usable(); err != nil {
+	alias, err := t.Detach()
+	if err == nil && t.history != nil {
+		alias.history = t.history.retain()
+	}
+	return alias, err
+}
+
+// Detach is [Tensor.Alias] without the history: no gradient flows through the result.
+func (t *Tensor) Detach() (*Tensor, error) {
+	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	return t.AsStrided(t.Shape(), t.Strides(), 0)
+	if !t.storage.retain() {
+		return nil, ErrReleased
+	}
+	alias := new(Tensor)
+	alias.copyLayout(t)
+	return alias, nil
+}
+
+// copyLayout makes a zero t look at what from does. It does not count as an owner.
+func (t *Tensor) copyLayout(from *Tensor) {
+	t.storage, t.data, t.length = from.storage, from.data, from.length
+	t.dtype, t.contiguous, t.readOnly = from.dtype, from.contiguous, from.readOnly
+	if t.dims, t.inlineDims = from.dims, from.inlineDims; len(t.dims) <= len(t.inlineDims) {
+		t.dims = t.inlineDims[:len(t.dims):len(t.dims)]
+	}
 }
 
 // AsStrided returns a view of t's memory. Strides and offset count elements,
 // and offset starts from t's element at index zero. Nil strides mean row-major
 // order. A view that would leave the memory is an error.
+//
+// It has no gradient: a backward pass that reaches it fails.
 func (t *Tensor) AsStrided(dims, strides []int, offset int) (*Tensor, error) {
-	if err := t.usable(); err != nil {
+	view, err := t.view(dims, strides, offset)
+	if err != nil || t.history == nil {
+		return view, err
+	}
+	return derive(view, noGradient("AsStrided has no gradient: Detach its tensor first"), t), nil
+}
+
+func (t *Tensor) view(dims, strides []int, offset int) (*Tensor, error) {
+	if err := t.Err(); err != nil {
 		return nil, err
 	}
 	view := &Tensor{storage: t.storage, data: t.data, readOnly: t.readOnly}
@@ -56,5 +89,5 @@ func (t *Tensor) expand(dims []int, at int) (*Tensor, error) {
 			strides[target] = stride
 		}
 	}
-	return t.AsStrided(dims, strides, 0)
+	return t.view(dims, strides, 0)
 }

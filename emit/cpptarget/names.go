@@ -11,6 +11,9 @@ import (
 // Names that every op's struct uses for itself.
 const (
 	kernelAlias     = "Kernel"
+	gradAlias       = "Grad"
+	gradSlotName    = "grad_slot"
+	indexEnum       = "OpIndex"
 	deviceTypeParam = "Device"
 	deviceParamName = "on"
 )
@@ -28,12 +31,14 @@ func free(name string, taken ...string) string {
 	return name
 }
 
-func structName(op *opgen.Op) string { return free(op.Class.Name, kernelAlias, deviceTypeParam) }
-func paramName(name string) string   { return free(name, deviceParamName, deviceTypeParam) }
+func structName(op *opgen.Op) string {
+	return free(op.Class.Name, kernelAlias, gradAlias, indexEnum, deviceTypeParam)
+}
+func paramName(name string) string { return free(name, deviceParamName, deviceTypeParam) }
 
 // enumName keeps an enum apart from its struct, and from the parameter that has its type.
 func enumName(op *opgen.Op, arg *opgen.Arg) string {
-	return free(opgen.UpperCamel(arg.Name), kernelAlias, deviceTypeParam, structName(op), arg.Name)
+	return free(opgen.UpperCamel(arg.Name), kernelAlias, gradAlias, deviceTypeParam, structName(op), arg.Name)
 }
 
 func memberName(value opgen.Ident) string { return "k" + opgen.UpperCamel(value.Name) }
@@ -53,7 +58,7 @@ func spell(op *opgen.Op, declare func(opgen.Spelling)) {
 			declare(opgen.Spelling{Scope: "enum " + arg.Name, Name: memberName(value), Of: value})
 		}
 	}
-	for _, r := range op.Results(opgen.Filled) {
-		declare(opgen.Spelling{Scope: "struct", Name: paramName(op.ParamName(r)), Of: opgen.Ident{Name: r.Name, Pos: r.Pos}})
+	for _, param := range op.ResultParams() {
+		declare(opgen.Spelling{Scope: "struct", Name: paramName(param.Name), Of: param})
 	}
 }

@@ -34,6 +34,7 @@ func opStruct(op *opgen.Op) cpp.Decl {
 			},
 			enums(op),
 			[]cpp.Decl{kernelType(op)},
+			gradMembers(op),
 		),
 	}
 }
@@ -66,7 +67,7 @@ func kernelType(op *opgen.Op) cpp.Decl {
 
 func inputParams(op *opgen.Op) (params []cpp.Param) {
 	for _, arg := range op.Args {
-		params = append(params, cpp.Param{Type: argType(op, arg), Name: paramName(arg.Name)})
+		params = append(params, cpp.Param{Type: argType(op, arg, arg.Written), Name: paramName(arg.Name)})
 	}
 	return params
 }
@@ -83,6 +84,10 @@ func kernelResult(op *opgen.Op) cpp.Type {
 	for _, result := range op.Results(opgen.Returned) {
 		types = append(types, resultType(result.Type))
 	}
+	return oneOrTuple(types)
+}
+
+func oneOrTuple(types []cpp.Type) cpp.Type {
 	switch len(types) {
 	case 0:
 		return cpp.Void

@@ -29,7 +29,10 @@ func (Target) Jobs(lib *opgen.Library) []emit.Job {
 	job := func(name string, file func() *cpp.File) emit.Job {
 		return emit.Job{Path: path.Join(Dir, name), Render: func() ([]byte, error) { return file().Bytes(), nil }}
 	}
-	jobs := []emit.Job{job(lib.Name+"/library.cc", func() *cpp.File { return librarySource(lib) })}
+	jobs := []emit.Job{
+		job(lib.Name+"/library.cc", func() *cpp.File { return librarySource(lib) }),
+		job(lib.Name+"/op_index.h", func() *cpp.File { return indexHeader(lib) }),
+	}
 	for _, shard := range emit.ShardBy(lib.Callable(), initial) {
 		stem := path.Join(lib.Name, "ops", shard.Name)
 		jobs = append(jobs,
@@ -65,6 +68,7 @@ func shardSource(lib *opgen.Library, shard emit.Shard, header string) *cpp.File 
 	namespace := &cpp.Namespace{Name: lib.Name}
 	for _, op := range shard.Ops {
 		namespace.Decls = append(namespace.Decls, opDefinition(lib, op, `"`+header+`"`))
+		namespace.Decls = append(namespace.Decls, gradSlotDefinition(op)...)
 	}
 	return &cpp.File{Comment: emit.Header, Decls: []cpp.Decl{namespace}}
 }

@@ -41,21 +41,25 @@ func of(template cpp.Name, arg cpp.Type) cpp.Type {
 	return &cpp.Template{Of: template, Args: []cpp.Type{arg}}
 }
 
-func argType(op *opgen.Op, arg *opgen.Arg) cpp.Type {
-	var t cpp.Type = kinds[arg.Type.Kind].arg
+func argType(op *opgen.Op, arg *opgen.Arg, written bool) cpp.Type {
+	item := kinds[arg.Type.Kind].arg
 	switch {
 	case arg.Values != nil:
-		t = cpp.Name{Name: enumName(op, arg)}
-	case arg.Written:
-		t = mutableTensor
+		item = cpp.Name{Name: enumName(op, arg)}
+	case written:
+		item = mutableTensor
 	}
-	if arg.Type.IsSequence() {
-		t = of(span, t)
+	return paramType(arg.Type, item, arg.Optional())
+}
+
+func paramType(t opgen.Type, item cpp.Type, optional bool) cpp.Type {
+	if t.IsSequence() {
+		item = of(span, item)
 	}
-	if arg.Optional() {
-		t = of(stdOptional, t)
+	if optional {
+		item = of(stdOptional, item)
 	}
-	return t
+	return item
 }
 
 func resultType(t opgen.Type) cpp.Type {

@@ -13,6 +13,7 @@ const (
 	libraryVar    = "Library"
 	optionsSuffix = "Options"
 	kernelSuffix  = "Kernel"
+	gradSuffix    = "Gradient" // many ops are themselves named ..._grad
 	inferSuffix   = "Infer"
 )
 
@@ -22,7 +23,7 @@ var localNames = layout.Set(`call ctx err o options results rt`)
 // distinct gives an underscore to a name that looks like one derived from some
 // class, whether or not that class exists. So adding an op never renames one.
 func distinct(name string) string {
-	for _, suffix := range []string{optionsSuffix, kernelSuffix, inferSuffix} {
+	for _, suffix := range []string{optionsSuffix, kernelSuffix, gradSuffix, inferSuffix} {
 		if strings.HasSuffix(name, suffix) && name != suffix {
 			return name + "_"
 		}
@@ -37,6 +38,7 @@ func functionName(op *opgen.Op) string { return distinct(op.Class.Name) }
 func tableName(op *opgen.Op) string    { return "op" + op.Class.Name }
 func optionsName(op *opgen.Op) string  { return op.Class.Name + optionsSuffix }
 func kernelName(op *opgen.Op) string   { return op.Class.Name + kernelSuffix }
+func gradName(op *opgen.Op) string     { return op.Class.Name + gradSuffix }
 func inferName(op *opgen.Op) string    { return op.Class.Name + inferSuffix }
 
 func enumName(op *opgen.Op, arg *opgen.Arg) string {
@@ -72,7 +74,7 @@ func (Target) Speller() opgen.Speller { return opgen.Speller{Language: "Go", Spe
 
 func spell(op *opgen.Op, declare func(opgen.Spelling)) {
 	class := opgen.Ident{Name: op.Name, Pos: op.Class.Pos}
-	for _, name := range []string{functionName(op), optionsName(op), kernelName(op), inferName(op)} {
+	for _, name := range []string{functionName(op), optionsName(op), kernelName(op), gradName(op), inferName(op)} {
 		declare(opgen.Spelling{Name: name, Of: class})
 	}
 	for _, arg := range op.Args {
@@ -88,7 +90,7 @@ func spell(op *opgen.Op, declare func(opgen.Spelling)) {
 			declare(opgen.Spelling{Name: memberName(op, arg, value), Of: value})
 		}
 	}
-	for _, r := range op.Results(opgen.Filled) {
-		declare(opgen.Spelling{Scope: "params", Name: paramName(op, op.ParamName(r)), Of: opgen.Ident{Name: r.Name, Pos: r.Pos}})
+	for _, param := range op.ResultParams() {
+		declare(opgen.Spelling{Scope: "params", Name: paramName(op, param.Name), Of: param})
 	}
 }

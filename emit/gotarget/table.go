@@ -58,8 +58,17 @@ func declareTable(f *jen.File, op *opgen.Op) {
 	if op.Infer {
 		table.set("Infer", jen.True())
 	}
+	table.setList("Labels", rt("Attr"), each(op.Labels, func(label opgen.Label) jen.Code {
+		return jen.Values(jen.Id("Name").Op(":").Lit(label.Name), jen.Id("Value").Op(":").Add(constant(label.Value)))
+	}))
+	if op.NonDifferentiable {
+		table.set("NonDifferentiable", jen.True())
+	}
 	table.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
 	table.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
+	if op.Grads != nil {
+		table.set("Grads", jen.Index().Add(rt("Grad"), rows(each(op.Grads, gradRow)...)))
+	}
 
 	f.Line().Var().Id(tableName(op)).Op("=").Op("&").Add(rt("Op"), rows(table...))
 }
@@ -77,6 +86,9 @@ func argRow(arg *opgen.Arg) jen.Code {
 	row.setList("Values", jen.String(), each(arg.Values, func(v opgen.Ident) jen.Code { return jen.Lit(v.Name) }))
 	if arg.Default != nil {
 		row.set("Default", constant(arg.Default))
+	}
+	if arg.Access == opgen.Read || arg.Access == opgen.Ref {
+		row.set("Access", rt(opgen.UpperCamel(string(arg.Access))))
 	}
 	if arg.Written {
 		row.set("Written", jen.True())

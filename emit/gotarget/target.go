@@ -17,15 +17,17 @@ import (
 const (
 	runtimePath = "github.com/goopgen/go-opgen/runtime"
 	shapePath   = runtimePath + "/shape"
+	formulaPath = runtimePath + "/formula"
 	nativePath  = runtimePath + "/native"
 )
 
 // Target is the Go target. Its files go straight into the output folder, where
 // kernels written in Go can join them.
 type Target struct {
-	Package string // empty means the library's name
-	Shards  int    // zero means [emit.DefaultShards]
-	Native  bool   // the package links kernels written in C++, and so needs cgo
+	Package string   // empty means the library's name
+	Shards  int      // zero means [emit.DefaultShards]
+	Imports []string // the Go packages of the libraries that formulas call
+	Native  bool     // the package links kernels written in C++, and so needs cgo
 }
 
 // Jobs implements [emit.Target].
@@ -37,14 +39,17 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 			f := jen.NewFile(cmp.Or(t.Package, lib.Name))
 			f.HeaderComment(emit.Header)
 			f.ImportAlias(runtimePath, "rt")
-			f.ImportNames(map[string]string{shapePath: "shape", nativePath: "native"})
+			f.ImportNames(map[string]string{shapePath: "shape", formulaPath: "formula", nativePath: "native"})
 			fill(f)
 			var source bytes.Buffer
 			err := f.Render(&source)
 			return source.Bytes(), err
 		}}
 	}
-	jobs := []emit.Job{job("_library", func(f *jen.File) { declareLibrary(f, lib) })}
+	jobs := []emit.Job{job("_library", func(f *jen.File) {
+		f.Anon(t.Imports...)
+		declareLibrary(f, lib)
+	})}
 	if t.Native {
 		jobs = append(jobs, job("_native", func(f *jen.File) { linkKernels(f, lib) }))
 	}
@@ -58,6 +63,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 				declareEnums(f, op)
 				declareKernel(f, op)
 				declareInfer(f, op)
+				declareGrad(f, op)
 				declareTable(f, op)
 			}
 		}))

@@ -26,7 +26,15 @@ func runtimeExports() []*py.Export {
 	for _, element := range opgen.Elements {
 		names = append(names, elementName(element))
 	}
-	return []*py.Export{{From: native("").Module, Names: names}, {From: primitive.Module, Names: []string{primitive.Name}}}
+	return []*py.Export{
+		{From: native("").Module, Names: names},
+		{From: primitive.Module, Names: []string{primitive.Name}},
+		{From: "._autograd", Names: []string{"enable_grad", "grad", "no_grad"}},
+		{From: "._cell", Names: []string{"Cell"}},
+		{From: "._handles", Names: []string{"RemovableHandle"}},
+		{From: "._register", Names: []string{"register_bprop", "register_kernel"}},
+		{From: "._signature", Names: []string{"Abstract", "PrimType", "Signature"}},
+	}
 }
 
 var packageNames = func() map[string]bool {
@@ -39,8 +47,12 @@ var packageNames = func() map[string]bool {
 	return names
 }()
 
-// primitiveMembers are the attributes of the base class of primitives.
-var primitiveMembers = layout.Set(`name instance_name`)
+// primitiveMembers are the attributes of the base class of primitives, and the
+// methods that it looks for.
+var primitiveMembers = layout.Set(`_handle _op _start add_prim_attr attrs bprop bprop_cls_name check clone compute
+	const_input_indexes const_prim copy_hook del_prim_attr get_bprop has_compute hook identity infer infer_value
+	instance_name name prim_type run_check run_compute run_hook run_infer run_infer_value set_hook set_signatures
+	signatures vm_impl`)
 
 // standardModules are those that an op library might be named after.
 var standardModules = layout.Set(`abc array builtins cmath code collections copy ctypes decimal enum fractions functools

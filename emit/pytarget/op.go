@@ -41,7 +41,10 @@ func class(op *opgen.Op) py.Stmt {
 		Func: py.Attribute{Of: primitive, Name: "__init__"},
 		Args: []py.Expr{self, py.Name(handleName(op))},
 	}}}
-	call := &py.Call{Func: py.Name(handleName(op))}
+	call := &py.Call{
+		Func: py.Attribute{Of: py.Name(handleName(op)), Name: "through"},
+		Args: []py.Expr{py.Attribute{Of: self, Name: "_handle"}},
+	}
 	for _, arg := range op.Args {
 		var value py.Expr = py.Name(paramName(op, arg.Name))
 		if arg.PrimInit {
@@ -63,6 +66,7 @@ func class(op *opgen.Op) py.Stmt {
 		Bases: []py.Expr{primitive},
 		Doc:   doc,
 		Body: []py.Stmt{
+			&py.Assign{Target: py.Name("_op"), Value: py.Name(handleName(op))},
 			&py.Func{Name: "__init__", Params: slices.Concat(receiver, params(op, initArgs)), Result: py.None{}, Body: setUp},
 			&py.Func{Name: "__call__", Params: slices.Concat(receiver, params(op, callArgs)), Result: resultType(op), Body: []py.Stmt{&py.Return{Value: call}}},
 		},

@@ -5,6 +5,7 @@ package nn
 import (
 	"context"
 	rt "github.com/goopgen/go-opgen/runtime"
+	"github.com/goopgen/go-opgen/runtime/formula"
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
 
@@ -14,6 +15,8 @@ var _ = Library.Define(
 	opCrossEntropy,
 	opDiv,
 	opExp,
+	opExpand,
+	opIsPositive,
 	opMatmul,
 	opMul,
 	opOneHot,
@@ -61,6 +64,10 @@ var opAdd = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Grad("out")},
+		{For: []string{"b"}, Formula: formula.Grad("out")},
+	},
 }
 
 // Argmax: The position of the first largest element along the last axis.
@@ -82,6 +89,14 @@ func (k ArgmaxKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	opArgmax.Register(device, func(c *rt.Call) error {
 		return k(c, c.Tensor(0), c.Out(0))
 	}, options...)
+}
+
+// ArgmaxGradient gives the gradient of each tensor arg of [Argmax].
+type ArgmaxGradient func(call *rt.Backward, x, index, indexGrad *rt.Tensor) (*rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g ArgmaxGradient) Register() {
+	opArgmax.RegisterTypedGradient(g)
 }
 
 var opArgmax = &rt.Op{
@@ -141,6 +156,7 @@ var opCrossEntropy = &rt.Op{
 		{Name: "reduction", Type: rt.StringType, Values: []string{"mean", "sum"}, Default: rt.ValueOf("mean")},
 	},
 	Returns: []rt.Return{{Name: "loss", Type: rt.TensorType, Shape: shape.List()}},
+	Grads:   []rt.Grad{{For: []string{"logits"}, Formula: formula.Call("mul", formula.Call("sub", formula.Call("softmax", formula.Arg("logits")), formula.Call("one_hot", formula.Arg("labels"), formula.Size(shape.Dim("classes")), formula.Attr(formula.Arg("logits"), "dtype"))), formula.Call("div", formula.Grad("loss"), formula.If(formula.Binary(formula.Arg("reduction"), "==", formula.Const("mean")), formula.Size(shape.Dim("rows")), formula.Const(1))))}},
 }
 
 // Div: Divides a by b. They broadcast.
@@ -176,6 +192,10 @@ var opDiv = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Call("div", formula.Grad("out"), formula.Arg("b"))},
+		{For: []string{"b"}, Formula: formula.Call("mul", formula.Call("mul", formula.Grad("out"), formula.Const(-1)), formula.Call("div", formula.Out("out"), formula.Arg("b")))},
+	},
 }
 
 // Exp: Raises e to each element.
@@ -203,6 +223,65 @@ var opExp = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
+	Grads:    []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Out("out"))}},
+}
+
+// Expand: Broadcasts x to a shape.
+//
+// Returns:
+//   - out: Shaped like shape.
+func Expand(ctx context.Context, x *rt.Tensor, shape []int) (*rt.Tensor, error) {
+	return opExpand.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(shape))
+}
+
+// ExpandKernel is a kernel of [Expand].
+type ExpandKernel func(call *rt.Call, x *rt.Tensor, shape []int, out *rt.Tensor) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k ExpandKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opExpand.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), rt.ArgAs[[]int](c, 1), c.Out(0))
+	}, options...)
+}
+
+var opExpand = &rt.Op{
+	Name:  "expand",
+	Class: "Expand",
+	Key:   "x",
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType},
+		{Name: "shape", Type: rt.TupleOf | rt.IntType, Casts: []rt.Type{rt.ListOf | rt.IntType}},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("shape")}},
+	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Grad("out")}},
+}
+
+// IsPositive: One where an element is above zero, and zero elsewhere.
+//
+// Returns:
+//   - out: Shaped like x.
+func IsPositive(ctx context.Context, x *rt.Tensor) (*rt.Tensor, error) {
+	return opIsPositive.CallTensor(ctx, rt.ValueOf(x))
+}
+
+// IsPositiveKernel is a kernel of [IsPositive].
+type IsPositiveKernel func(call *rt.Call, x, out *rt.Tensor) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k IsPositiveKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opIsPositive.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), c.Out(0))
+	}, options...)
+}
+
+var opIsPositive = &rt.Op{
+	Name:              "is_positive",
+	Class:             "IsPositive",
+	Key:               "x",
+	Elements:          []rt.DType{rt.Float32, rt.Float64},
+	NonDifferentiable: true,
+	Args:              []rt.Arg{{Name: "x", Type: rt.TensorType}},
+	Returns:           []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
 }
 
 // Matmul: Matrix product over the last two axes.
@@ -238,6 +317,10 @@ var opMatmul = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("k"), shape.Dim("n"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("m"), shape.Dim("n"))}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Call("matmul", formula.Grad("out"), formula.Call("transpose", formula.Arg("b")))},
+		{For: []string{"b"}, Formula: formula.Call("matmul", formula.Call("transpose", formula.Arg("a")), formula.Grad("out"))},
+	},
 }
 
 // Mul: Multiplies two tensors, which broadcast.
@@ -273,6 +356,10 @@ var opMul = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("b"))},
+		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("a"))},
+	},
 }
 
 // OneHot: Rows of zeros, each with a one at its label.
@@ -300,6 +387,14 @@ func (k OneHotKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	opOneHot.Register(device, func(c *rt.Call) error {
 		return k(c, c.Tensor(0), rt.ArgAs[int](c, 1), rt.ArgAs[rt.DType](c, 2), c.Out(0))
 	}, options...)
+}
+
+// OneHotGradient gives the gradient of each tensor arg of [OneHot].
+type OneHotGradient func(call *rt.Backward, labels *rt.Tensor, classes int, dtype rt.DType, out, outGrad *rt.Tensor) (*rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g OneHotGradient) Register() {
+	opOneHot.RegisterTypedGradient(g)
 }
 
 var opOneHot = &rt.Op{
@@ -340,6 +435,7 @@ var opRelu = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
+	Grads:    []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("is_positive", formula.Out("out")))}},
 }
 
 // Reshape: Gives the elements another shape.
@@ -372,6 +468,7 @@ var opReshape = &rt.Op{
 		{Name: "shape", Type: rt.TupleOf | rt.IntType, Casts: []rt.Type{rt.IntType, rt.ListOf | rt.IntType}},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Reshape(shape.Of("x"), shape.Of("shape"))}},
+	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("reshape", formula.Grad("out"), formula.Attr(formula.Arg("x"), "shape"))}},
 }
 
 // RmsNorm: Scales each row to a root mean square of one, then by a weight.
@@ -403,6 +500,14 @@ func (k RmsNormKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	opRmsNorm.Register(device, func(c *rt.Call) error {
 		return k(c, c.Tensor(0), c.Tensor(1), rt.ArgAs[float64](c, 2), c.Out(0), c.Out(1))
 	}, options...)
+}
+
+// RmsNormGradient gives the gradient of each tensor arg of [RmsNorm].
+type RmsNormGradient func(call *rt.Backward, x, weight *rt.Tensor, eps float64, out, scale, outGrad, scaleGrad *rt.Tensor) (*rt.Tensor, *rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g RmsNormGradient) Register() {
+	opRmsNorm.RegisterTypedGradient(g)
 }
 
 var opRmsNorm = &rt.Op{
@@ -452,6 +557,14 @@ func (k SgdStepKernel) Register(device rt.Device, options ...rt.KernelOption) {
 	opSgdStep.Register(device, func(c *rt.Call) error {
 		return k(c, c.Tensor(0), c.Tensor(1), rt.ArgAs[float64](c, 2))
 	}, options...)
+}
+
+// SgdStepGradient gives the gradient of each tensor arg of [SgdStep].
+type SgdStepGradient func(call *rt.Backward, weight, gradient *rt.Tensor, rate float64, out, outGrad *rt.Tensor) (*rt.Tensor, *rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g SgdStepGradient) Register() {
+	opSgdStep.RegisterTypedGradient(g)
 }
 
 var opSgdStep = &rt.Op{
@@ -507,6 +620,7 @@ var opSoftmax = &rt.Op{
 		{Name: "axis", Type: rt.IntType, Default: rt.ValueOf(-1)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
+	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Out("out"), formula.Call("sub", formula.Grad("out"), formula.Call("sum", formula.Call("mul", formula.Grad("out"), formula.Out("out")), formula.Arg("axis"), formula.Const(true))))}},
 }
 
 // Sub: Subtracts b from a. They broadcast.
@@ -542,6 +656,10 @@ var opSub = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Grad("out")},
+		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Const(-1))},
+	},
 }
 
 // Sum: Adds up the elements along some axes.
@@ -583,6 +701,7 @@ var opSum = &rt.Op{
 		{Name: "keep_dims", Type: rt.BoolType, Default: rt.ValueOf(false)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Reduce(shape.Of("x"), shape.Of("axes"), shape.Int("keep_dims"))}},
+	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("expand", formula.Call("reshape", formula.Grad("out"), formula.Dims(shape.List(shape.Reduce(shape.Of("x"), shape.Of("axes"), shape.Const(1))))), formula.Attr(formula.Arg("x"), "shape"))}},
 }
 
 // Tanh: The hyperbolic tangent of each element.
@@ -610,6 +729,7 @@ var opTanh = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
+	Grads:    []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("sub", formula.Const(1), formula.Call("mul", formula.Out("out"), formula.Out("out"))))}},
 }
 
 // Transpose: Swaps the last two axes.
@@ -639,4 +759,5 @@ var opTranspose = &rt.Op{
 	Key:     "x",
 	Args:    []rt.Arg{{Name: "x", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("m"), shape.Dim("n"))}},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("n"), shape.Dim("m"))}},
+	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("transpose", formula.Grad("out"))}},
 }

@@ -21,3 +21,18 @@ func BenchmarkTanhInCpp(b *testing.B) {
 		rt.Must(Tanh(ctx, x)).Release()
 	}
 }
+
+func BenchmarkChainOf100(b *testing.B) {
+	ones, ctx := rt.Must(rt.FromSlice([]float32{1, 1, 1, 1})), b.Context()
+	x := rt.Must(rt.Must(ones.Clone()).RequireGrad())
+	b.ReportAllocs()
+	for b.Loop() {
+		y := x
+		for range 100 {
+			y = rt.Must(Mul(ctx, y, ones))
+		}
+		if err := y.Backward(ctx, rt.GradOptions{Seeds: []*rt.Tensor{ones}}); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -21,6 +21,7 @@ func registerElementwise[T rt.Float]() {
 	DivKernel(div[T]).Register(rt.CPU, dtype)
 	ExpKernel(exp[T]).Register(rt.CPU, dtype)
 	ReluKernel(relu[T]).Register(rt.CPU, dtype)
+	IsPositiveKernel(isPositive[T]).Register(rt.CPU, dtype)
 	SgdStepKernel(sgdStep[T]).Register(rt.CPU, dtype)
 }
 
@@ -70,6 +71,16 @@ func relu[T rt.Float](_ *rt.Call, x, out *rt.Tensor) error {
 	z := rt.Data[T](out)
 	for i, value := range rt.Data[T](x) {
 		z[i] = max(value, 0)
+	}
+	return nil
+}
+
+func isPositive[T rt.Float](_ *rt.Call, x, out *rt.Tensor) error {
+	z := rt.Data[T](out)
+	for i, value := range rt.Data[T](x) {
+		if z[i] = 0; value > 0 {
+			z[i] = 1
+		}
 	}
 	return nil
 }

@@ -8,9 +8,10 @@ import (
 )
 
 func init() {
-	// These two only move elements, so one kernel serves every element type.
+	// These only move elements, so one kernel serves every element type.
 	TransposeKernel(transpose).Register(rt.CPU, rt.Strided)
 	ReshapeKernel(reshape).Register(rt.CPU, rt.Strided)
+	ExpandKernel(expand).Register(rt.CPU, rt.Strided)
 	registerReductions[float32]()
 	registerReductions[float64]()
 }
@@ -34,6 +35,21 @@ func reshape(_ *rt.Call, x *rt.Tensor, _ []int, out *rt.Tensor) error {
 	target := rt.Must(out.AsStrided(x.Shape(), nil, 0))
 	defer target.Release()
 	return target.CopyFrom(x)
+}
+
+func expand(_ *rt.Call, x *rt.Tensor, shape []int, out *rt.Tensor) error {
+	added := len(shape) - x.Rank()
+	strides := make([]int, len(shape))
+	for axis, n := range x.Shape() {
+		if added < 0 || n != 1 && n != shape[added+axis] {
+			return rt.ErrValue.Errorf("a %v does not broadcast to %v", x, shape)
+		} else if n != 1 {
+			strides[added+axis] = x.Strides()[axis]
+		}
+	}
+	repeated := rt.Must(x.AsStrided(shape, strides, 0))
+	defer repeated.Release()
+	return out.CopyFrom(repeated)
 }
 
 func sum[T rt.Float](_ *rt.Call, x *rt.Tensor, axes []int, _ bool, out *rt.Tensor) error {

@@ -56,16 +56,19 @@ func opJSON(op *opgen.Op) object {
 	for _, label := range op.Labels {
 		labels[label.Name] = valueJSON(label.Value)
 	}
+	grads := each(op.Grads, func(g *opgen.Grad) any { return object{"for": each(g.For, argName), "formula": g.Source.Name} })
 	return object{
-		"position":       op.Pos.String(),
-		"doc":            op.Doc,
-		"manual":         op.Manual,
-		"class":          op.Class.Name,
-		"class_disabled": op.NoClass,
-		"function":       orNull(op.Function.Name, ""),
-		"deprecated":     op.Deprecated,
-		"args":           each(op.Args, argJSON),
-		"returns":        each(op.Returns, returnJSON),
+		"grad":               grads,
+		"non_differentiable": op.NonDifferentiable,
+		"position":           op.Pos.String(),
+		"doc":                op.Doc,
+		"manual":             op.Manual,
+		"class":              op.Class.Name,
+		"class_disabled":     op.NoClass,
+		"function":           orNull(op.Function.Name, ""),
+		"deprecated":         op.Deprecated,
+		"args":               each(op.Args, argJSON),
+		"returns":            each(op.Returns, returnJSON),
 		"dtype_groups": each(op.Groups, func(group []*opgen.Arg) any {
 			return each(group, func(arg *opgen.Arg) any { return arg.Index })
 		}),
@@ -76,7 +79,7 @@ func opJSON(op *opgen.Op) object {
 		"graph_view":     op.GraphView,
 		"bprop_expander": op.BpropExpander,
 		"labels":         labels,
-		"comm_op":        op.Dispatch != nil && op.Dispatch.Comm,
+		"comm_op":        op.IsComm(),
 		"dispatch":       dispatchJSON(op.Dispatch),
 		"aclnn":          orNull(op.Aclnn, ""),
 		"autograd_index": orNull(op.AutogradIndex, -1),

@@ -13,8 +13,8 @@ import (
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 )
 
-// Load reads the files of one library. The library is sound only if r has no
-// errors afterwards.
+// Load reads the files of one library. Its formulas are still to be linked, by
+// [opgen.Library.LinkGrads]; then it is sound if r has no errors.
 //
 // What an entry is follows from its content, so files may be laid out in any
 // way. Only three folder names have a meaning: deprecated, function_doc and
@@ -44,7 +44,7 @@ func Load(name string, files []*opgen.File, r *opgen.Report) *opgen.Library {
 	lib.Finish(r)
 
 	// References into a file that did not parse would only add false reports.
-	if !all.unreadable {
+	if lib.Partial = all.unreadable; !lib.Partial {
 		linkAPIs(lib, all.apis, r)
 		attachDocs(lib, all.docs, r)
 		nameAclnnCalls(lib, all.symbols, r)

@@ -21,16 +21,17 @@ type opReader struct {
 
 func readOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) *opgen.Op {
 	fields := entry.Fields("args", "returns", "args_signature", "class", "function", "dispatch",
-		"view", "graph_view", "bprop_expander", "labels", "doc", "elements", "infer")
+		"view", "graph_view", "bprop_expander", "labels", "doc", "elements", "infer", "grad", "non-differentiable")
 	op := &opgen.Op{
-		Name:          entry.Key.Name,
-		Pos:           entry.Key.Pos,
-		Doc:           docText(fields.Get("doc")),
-		Deprecated:    deprecated,
-		Infer:         fields.Get("infer").Bool(false),
-		View:          fields.Get("view").Bool(false),
-		GraphView:     fields.Get("graph_view").Bool(false),
-		BpropExpander: fields.Get("bprop_expander").Bool(true),
+		Name:              entry.Key.Name,
+		Pos:               entry.Key.Pos,
+		Doc:               docText(fields.Get("doc")),
+		Deprecated:        deprecated,
+		Infer:             fields.Get("infer").Bool(false),
+		NonDifferentiable: fields.Get("non-differentiable").Bool(false),
+		View:              fields.Get("view").Bool(false),
+		GraphView:         fields.Get("graph_view").Bool(false),
+		BpropExpander:     fields.Get("bprop_expander").Bool(true),
 	}
 	if deprecated {
 		op.Name = deprecatedPrefix + op.Name
@@ -43,6 +44,7 @@ func readOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) *opgen.Op {
 	o.readReturns(fields.Require("returns"))
 	o.readDispatch(fields.Get("dispatch"))
 	o.readLabels(fields.Get("labels"))
+	o.readGrads(fields.Get("grad"))
 	if o.patterns != nil || o.shapes != nil {
 		op.SetShapes(o.patterns, o.shapes, r)
 	}

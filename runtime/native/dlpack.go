@@ -68,8 +68,10 @@ type export struct {
 
 // Export hands t's memory, or a copy of it, to a consumer, who must delete it once.
 func Export(t *rt.Tensor, versioned, makeCopy bool) (DLPack, error) {
-	own, flags := t.Alias, C.uint64_t(0)
+	own, flags := t.Detach, C.uint64_t(0)
 	switch {
+	case t.RequiresGrad():
+		return DLPack{}, rt.ErrValue.Errorf("the tensor requires grad, which an export would lose: detach it first")
 	case makeCopy:
 		own, flags = t.Clone, dlCopied
 	case t.IsReadOnly() && !versioned:

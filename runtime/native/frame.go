@@ -13,24 +13,30 @@ import (
 	rt "github.com/goopgen/go-opgen/runtime"
 )
 
-// A frame is the Go side of one call of a C kernel.
+// A frame is the Go side of one call of a C kernel or gradient function.
 type frame struct {
 	handle cgo.Handle
 	arena  Arena
 	pinner runtime.Pinner
 
-	call      *rt.Call
+	step      step
 	tensors   []crossing
-	next      int   // where to look for the next result that the kernel makes
-	hostError error // why a service failed
+	temps     []*rt.Tensor // released when the call ends
+	operands  []rt.Value
+	results   []rt.Value // each with its own owner of its tensors
+	hostError error      // why a service failed
 	err       error
+}
+
+// A step is an [rt.Call] or an [rt.Backward].
+type step interface {
+	Attr(name string) (rt.Value, bool)
 }
 
 // A crossing is a tensor that the kernel has seen.
 type crossing struct {
-	raw     *C.OpgenTensor
-	tensor  *rt.Tensor
-	scratch bool // the kernel allocated it, and has not returned it
+	raw    *C.OpgenTensor
+	tensor *rt.Tensor
 }
 
 // Frames hold a handle and C memory, so they are kept for good. There are only
@@ -42,7 +48,7 @@ var frames struct {
 
 var goHost = C.opgen_go_host()
 
-func newFrame(call *rt.Call) (f *frame) {
+func newFrame(s step) (f *frame) {
 	frames.Lock()
 	if n := len(frames.idle); n > 0 {
 		f, frames.idle = frames.idle[n-1], frames.idle[:n-1]
@@ -52,44 +58,62 @@ func newFrame(call *rt.Call) (f *frame) {
 		f = new(frame)
 		f.handle = cgo.NewHandle(f)
 	}
-	f.call = call
+	f.step = s
 	return f
 }
 
 func (f *frame) end() {
 	f.pinner.Unpin()
 	f.arena.Reset()
-	for _, c := range f.tensors {
-		if c.scratch {
-			c.tensor.Release()
-		}
+	for _, t := range f.temps {
+		t.Release()
 	}
-	clear(f.tensors)
-	f.call, f.tensors, f.next, f.hostError, f.err = nil, f.tensors[:0], 0, nil, nil
+	f.tensors, f.temps, f.operands, f.results = emptied(f.tensors), emptied(f.temps), emptied(f.operands), emptied(f.results)
+	f.step, f.hostError, f.err = nil, nil, nil
 	frames.Lock()
 	frames.idle = append(frames.idle, f)
 	frames.Unlock()
 }
 
-func run(kernel *C.OpgenKernel, call *rt.Call) error {
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
+
+func runKernel(kernel *C.OpgenKernel, call *rt.Call) error {
 	f := newFrame(call)
 	defer f.end()
-
 	op := call.Op()
-	values := Alloc[Value](&f.arena, len(op.Args)+len(op.Returns))[:0]
 	for i := range op.Args {
-		value := f.arena.Encode(call.Arg(i), f.lend)
-		if allowed := op.Args[i].Values; allowed != nil {
-			value.Member = int32(slices.Index(allowed, rt.ArgAs[string](call, i)))
-		}
-		values = append(values, value)
+		f.operands = append(f.operands, call.Arg(i))
 	}
 	for i := range op.Returns {
 		if op.Fills(i) {
-			values = append(values, f.lend(call.Out(i)))
+			f.operands = append(f.operands, rt.ValueOf(call.Out(i)))
 		}
 	}
+	if err := f.run(kernel, op, f.operands); err != nil {
+		return err
+	}
+	results := f.results
+	for i := 0; i < len(op.Returns) && len(results) > 0; i++ {
+		if !op.Fills(i) && op.Returns[i].InPlace == "" {
+			call.Return(i, results[0])
+			results = results[1:]
+		}
+	}
+	return nil
+}
 
+// run calls a function whose operands start with op's args.
+func (f *frame) run(kernel *C.OpgenKernel, op *rt.Op, operands []rt.Value) error {
+	values := Alloc[Value](&f.arena, len(operands))
+	for i, v := range operands {
+		values[i] = f.arena.Encode(v, f.lend)
+		if i < len(op.Args) && op.Args[i].Values != nil {
+			values[i].Member = int32(slices.Index(op.Args[i].Values, rt.As[string](v)))
+		}
+	}
 	raw := &Alloc[C.OpgenCall](&f.arena, 1)[0]
 	raw.host, raw.host_data = goHost, C.uintptr_t(f.handle)
 	raw.values, raw.count = (*C.OpgenValue)(unsafe.Pointer(unsafe.SliceData(values))), C.size_t(len(values))
@@ -105,51 +129,23 @@ func (f *frame) lend(t *rt.Tensor) Value {
 	return pointing(rt.TensorType, raw)
 }
 
-// reclaim finds a tensor that the kernel returns, or gives nil.
+// reclaim returns a new owner of a tensor that the kernel returns, or nil.
 func (f *frame) reclaim(v *Value) *rt.Tensor {
-	for i, c := range slices.Backward(f.tensors) {
+	for _, c := range slices.Backward(f.tensors) {
 		if unsafe.Pointer(c.raw) == v.Pointer() {
-			f.tensors[i].scratch = false
-			return c.tensor
+			t, _ := c.tensor.Detach() // if it fails, the runtime reports the nil
+			return t
 		}
 	}
 	return nil
 }
 
-func frameOf(handle C.uintptr_t) *frame { return cgo.Handle(handle).Value().(*frame) }
-
-//export opgenAllocate
-func opgenAllocate(handle C.uintptr_t, dtype C.int32_t, shape *C.int64_t, ndim C.int32_t) *C.OpgenTensor {
-	f := frameOf(handle)
-	t, err := rt.Empty(rt.DType(dtype), ints(shape, ndim)...)
-	if err != nil {
-		f.hostError = err
-		return nil
+// contiguous returns t as a function in C can rely on it.
+func (f *frame) contiguous(t *rt.Tensor) (*rt.Tensor, error) {
+	if t.IsContiguous() && uintptr(t.Pointer())%uintptr(t.DType().Size()) == 0 {
+		return t, nil
 	}
-	f.lend(t)
-	made := &f.tensors[len(f.tensors)-1]
-	made.scratch = true
-	return made.raw
-}
-
-//export opgenAddResult
-func opgenAddResult(handle C.uintptr_t, value unsafe.Pointer) {
-	f := frameOf(handle)
-	op := f.call.Op()
-	for ; f.next < len(op.Returns); f.next++ {
-		if !op.Fills(f.next) && op.Returns[f.next].InPlace == "" {
-			f.call.Return(f.next, (*Value)(value).Decode(f.reclaim))
-			f.next++
-			return
-		}
-	}
-	f.err = stale("from another spec")
-}
-
-//export opgenFail
-func opgenFail(handle C.uintptr_t, kind C.int32_t, message *C.char, length C.size_t) {
-	f := frameOf(handle)
-	if f.err = f.hostError; kind != C.OPGEN_HOST_ERROR || f.err == nil {
-		f.err = max(rt.ErrorKind(kind), rt.ErrKernel).Errorf("%s", C.GoStringN(message, C.int(length)))
-	}
+	dense, err := t.Clone()
+	f.temps = append(f.temps, dense)
+	return dense, err
 }

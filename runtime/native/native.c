@@ -10,7 +10,7 @@ static void note_fork(void) { opgen_forked = 1; }
 
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
 
-// cgo cannot export functions with const parameters, hence these three.
+// cgo cannot export functions with const parameters, hence these.
 
 static const OpgenTensor* allocate(const OpgenCall* call, int32_t dtype, const int64_t* shape,
                                    int32_t ndim) {
@@ -25,8 +25,14 @@ static void fail(const OpgenCall* call, int32_t kind, const char* message, size_
   opgenFail(call->host_data, kind, (char*)message, length);
 }
 
+static int attribute(const OpgenCall* call, const char* name, size_t length, OpgenValue* value) {
+  return opgenAttribute(call->host_data, (char*)name, length, value);
+}
+
+static int needs_grad(const OpgenCall* call, size_t arg) { return opgenNeedsGrad(call->host_data, arg); }
+
 const OpgenHost* opgen_go_host(void) {
-  static const OpgenHost host = {allocate, add_result, fail};
+  static const OpgenHost host = {allocate, add_result, fail, attribute, needs_grad};
   return &host;
 }
 

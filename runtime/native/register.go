@@ -32,6 +32,8 @@ func Register(lib *rt.Library, list unsafe.Pointer) {
 		case err != nil || C.GoString(kernel.library) != lib.Name():
 		case !matches(kernel, op):
 			op.Refuse(stale("from another spec"))
+		case kernel.slot != nil:
+			registerGradient(op, kernel)
 		default:
 			var options []rt.KernelOption
 			if kernel.dtype != 0 {
@@ -40,7 +42,7 @@ func Register(lib *rt.Library, list unsafe.Pointer) {
 			if kernel.strided != 0 {
 				options = append(options, rt.Strided)
 			}
-			op.Register(rt.Device(kernel.device), func(call *rt.Call) error { return run(kernel, call) }, options...)
+			op.Register(rt.Device(kernel.device), func(call *rt.Call) error { return runKernel(kernel, call) }, options...)
 		}
 	}
 }

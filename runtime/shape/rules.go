@@ -32,8 +32,9 @@ type pattern struct {
 	computed bool // some size is checked only once all names are bound
 }
 
-// Compile resolves the names in an op's rules. It takes over the trees.
-func Compile(operands []Operand, results []*Expr) *Rules {
+// Compile resolves the names in an op's rules. It takes over the trees. Of the
+// results, so many are the shapes of outputs; the rest are only computed on request.
+func Compile(operands []Operand, results []*Expr, outputs int) *Rules {
 	r := &Rules{results: results, patterns: make([]pattern, len(operands))}
 	for _, operand := range operands {
 		r.names = append(r.names, operand.Name)
@@ -64,7 +65,7 @@ func Compile(operands []Operand, results []*Expr) *Rules {
 	}
 
 	whole := func(x *Expr) bool { return x == nil || x.isGroup() || x.kind == dimsArgKind && operands[x.n].Tensor }
-	r.Elementwise = !slices.ContainsFunc(results, func(x *Expr) bool { return !whole(x) }) &&
+	r.Elementwise = !slices.ContainsFunc(results[:outputs], func(x *Expr) bool { return !whole(x) }) &&
 		!slices.ContainsFunc(r.patterns, func(p pattern) bool { return p.present && (len(p.items) != 1 || !whole(p.items[0])) })
 	return r
 }

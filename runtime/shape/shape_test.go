@@ -22,7 +22,7 @@ func compile(patterns []*Expr, result *Expr) *Rules {
 	for i, pattern := range patterns {
 		operands[i].Pattern = pattern
 	}
-	return Compile(operands, []*Expr{result})
+	return Compile(operands, []*Expr{result}, 1)
 }
 
 func TestRules(t *testing.T) {

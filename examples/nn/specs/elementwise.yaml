@@ -19,30 +19,51 @@ add:
   <<: *binary
   doc: Adds two tensors, which broadcast.
   elements: [float32, float64, int32, int64]
+  grad: {a: dout, b: dout}
 
 sub:
   <<: *binary
   doc: Subtracts b from a. They broadcast.
+  grad:
+    a: dout
+    b: mul(dout, -1)
 
 mul:
   <<: *binary
   doc: Multiplies two tensors, which broadcast.
+  grad:
+    a: mul(dout, b)
+    b: mul(dout, a)
 
 div:
   <<: *binary
   doc: Divides a by b. They broadcast.
+  grad:
+    a: div(dout, b)
+    b: mul(mul(dout, -1), div(out, b))
 
 exp:
   <<: *unary
   doc: Raises e to each element.
+  grad:
+    x: mul(dout, out)
 
 tanh:
   <<: *unary
   doc: The hyperbolic tangent of each element.
+  grad:
+    x: mul(dout, sub(1, mul(out, out)))
 
 relu:
   <<: *unary
   doc: Replaces each negative element with zero.
+  grad:
+    x: mul(dout, is_positive(out))
+
+is_positive:
+  <<: *unary
+  doc: One where an element is above zero, and zero elsewhere.
+  non-differentiable: true
 
 sgd_step:
   doc: Moves a weight against its gradient, in place.

@@ -7,6 +7,9 @@ matmul:
   args_signature: {dtype_group: "(a, b)"}
   returns:
     out: {dtype: tensor, shape: "[*batch, m, n]"}
+  grad:
+    a: matmul(dout, transpose(b))
+    b: matmul(transpose(a), dout)
 
 softmax:
   doc: Turns scores into probabilities along an axis.
@@ -16,7 +19,10 @@ softmax:
     axis: {dtype: int, default: -1, prim_init: true}
   returns:
     out: {dtype: tensor, shape: x}
+  grad:
+    x: mul(out, sub(dout, sum(mul(dout, out), axis, keep_dims=True)))
 
+# Its gradient is a function in Go.
 rms_norm:
   doc: Scales each row to a root mean square of one, then by a weight.
   elements: [float32, float64]
@@ -37,3 +43,7 @@ cross_entropy:
     reduction: {dtype: str, values: [mean, sum], default: mean, prim_init: true}
   returns:
     loss: {dtype: tensor, shape: "[]"}
+  grad:
+    logits: >-
+      mul(sub(softmax(logits), one_hot(labels, classes, logits.dtype)),
+          div(dout, rows if reduction == 'mean' else 1))

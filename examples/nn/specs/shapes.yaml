@@ -4,6 +4,8 @@ transpose:
     x: {dtype: tensor, shape: "[*batch, m, n]"}
   returns:
     out: {dtype: tensor, shape: "[*batch, n, m]"}
+  grad:
+    x: transpose(dout)
 
 reshape:
   doc: Gives the elements another shape.
@@ -15,6 +17,18 @@ reshape:
       type_cast: int, list[int]
   returns:
     out: {dtype: tensor, shape: "reshape(x, shape)"}
+  grad:
+    x: reshape(dout, x.shape)
+
+expand:
+  doc: Broadcasts x to a shape.
+  args:
+    x: {dtype: tensor}
+    shape: {dtype: "tuple[int]", type_cast: "list[int]"}
+  returns:
+    out: {dtype: tensor, shape: shape}
+  grad:
+    x: dout # the runtime sums over what was repeated
 
 sum:
   doc: Adds up the elements along some axes.
@@ -30,6 +44,8 @@ sum:
     keep_dims: {dtype: bool, default: false, prim_init: true}
   returns:
     out: {dtype: tensor, shape: "reduce(x, axes, keep_dims)"}
+  grad:
+    x: expand(reshape(dout, [*reduce(x, axes, True)]), x.shape)
 
 argmax:
   doc: The position of the first largest element along the last axis.

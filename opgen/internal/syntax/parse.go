@@ -1,5 +1,5 @@
 // Package syntax parses the small Python-like expressions that specs hold in
-// YAML scalars: defaults, labels and shape rules.
+// YAML scalars: defaults, labels, shape rules and gradient formulas.
 package syntax
 
 import (
@@ -23,7 +23,9 @@ const (
 	String                    // Text, unescaped
 	Name                      // Text
 	Attribute                 // Args[0].Text
-	Call                      // Text(Args...)
+	Call                      // Text(Args...); Text may be "a.b"
+	Keyword                   // Text=Args[0], as an arg of a call
+	If                        // Args[1] if Args[0] else Args[2]
 	Index                     // Args[0][Args[1]]
 	Negate                    // -Args[0]
 	Binary                    // Args[0] Text Args[1]
@@ -67,7 +69,7 @@ func Parse(text string) (node *Node, err *Error) {
 	}()
 	p := parser{scanner: scanner{text: text}}
 	p.next()
-	node = p.binary(0)
+	node = p.expression()
 	if p.token.kind != endToken {
 		p.failf("unexpected %s", p.token)
 	}
@@ -80,12 +82,24 @@ type parser struct {
 }
 
 // precedence lists the binary operators, loosest first.
-var precedence = [][]string{{"+", "-"}, {"*", "/", "//", "%"}}
+var precedence = [][]string{{"==", "!="}, {"+", "-"}, {"*", "/", "//", "%"}}
 
 func (p *parser) deepen() {
 	if p.depth++; p.depth > MaxDepth {
 		p.failf("nested deeper than the limit of %d", MaxDepth)
 	}
+}
+
+func (p *parser) expression() *Node {
+	then := p.binary(0)
+	if !p.accept("if") {
+		return then
+	}
+	p.deepen()
+	defer func() { p.depth-- }()
+	condition := p.binary(0)
+	p.require("else")
+	return p.node(If, then.Start, "", condition, then, p.expression())
 }
 
 func (p *parser) binary(level int) *Node {
@@ -124,8 +138,11 @@ func (p *parser) postfix(n *Node) *Node {
 		case n.Kind == Name && p.accept("("):
 			args, _ := p.items(")")
 			n = p.node(Call, n.Start, n.Text, args...)
+		case n.Kind == Attribute && n.Args[0].Kind == Name && p.accept("("):
+			args, _ := p.items(")")
+			n = p.node(Call, n.Start, n.Args[0].Text+"."+n.Text, args...)
 		case p.accept("["):
-			index := p.binary(0)
+			index := p.expression()
 			p.require("]")
 			n = p.node(Index, n.Start, "", n, index)
 		case p.accept("."):
@@ -172,7 +189,11 @@ func (p *parser) items(closing string) (items []*Node, comma bool) {
 		case p.accept("..."):
 			items = append(items, p.node(Ellipsis, start, "", p.unary()))
 		default:
-			items = append(items, p.binary(0))
+			item := p.expression()
+			if item.Kind == Name && p.accept("=") {
+				item = p.node(Keyword, start, item.Text, p.expression())
+			}
+			items = append(items, item)
 		}
 		if !p.accept(",") {
 			p.require(closing)
@@ -189,7 +210,7 @@ func (p *parser) node(kind Kind, start int, text string, args ...*Node) *Node {
 }
 
 func (p *parser) accept(symbol string) bool {
-	if p.token.kind != symbolToken || p.token.text != symbol {
+	if p.token.kind == stringToken || p.token.text != symbol {
 		return false
 	}
 	p.next()

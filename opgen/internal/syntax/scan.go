@@ -66,7 +66,7 @@ func (s *scanner) next() token {
 		}
 	case strings.HasPrefix(rest, "..."):
 		n = 3
-	case strings.HasPrefix(rest, "//"):
+	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "!="):
 		n = 2
 	default:
 		_, n = utf8.DecodeRuneInString(rest)

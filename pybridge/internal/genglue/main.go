@@ -8,11 +8,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/ast"
 	"go/doc"
+	"go/token"
+	"go/types"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/go-python/gopy/bind"
 	"golang.org/x/tools/go/packages"
@@ -75,12 +79,21 @@ func runGopy(python, dir string) (*doc.Package, error) {
 	if packages.PrintErrors(loaded) > 0 {
 		return nil, errors.New("package adapter does not compile")
 	}
-	facade, err := doc.NewFromFiles(loaded[0].Fset, loaded[0].Syntax, loaded[0].PkgPath)
+	// gopy is shown all but the names in host.go, which are for Go.
+	isForGo := func(pos token.Pos) bool { return filepath.Base(loaded[0].Fset.File(pos).Name()) == "host.go" }
+	shown := types.NewPackage(loaded[0].PkgPath, loaded[0].Name)
+	for _, name := range loaded[0].Types.Scope().Names() {
+		if object := loaded[0].Types.Scope().Lookup(name); !isForGo(object.Pos()) {
+			shown.Scope().Insert(object)
+		}
+	}
+	files := slices.DeleteFunc(loaded[0].Syntax, func(f *ast.File) bool { return isForGo(f.Pos()) })
+	facade, err := doc.NewFromFiles(loaded[0].Fset, files, loaded[0].PkgPath)
 	if err != nil {
 		return nil, err
 	}
 	bind.NoMake = true
-	if _, err := bind.NewPackage(loaded[0].Types, facade); err != nil {
+	if _, err := bind.NewPackage(shown, facade); err != nil {
 		return nil, fmt.Errorf("gopy: %w", err)
 	}
 	const pythonMajor = 3

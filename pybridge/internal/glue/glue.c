@@ -98,6 +98,70 @@ PyObject * _wrap__glue_NumHandles(PyObject *PYBINDGEN_UNUSED(_args), PyObject *P
 
 
 PyObject *
+_wrap__glue_adapter_AddTensorHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t tensor;
+    int64_t function;
+    const char *keywords[] = {"tensor", "function", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LL", (char **) keywords, &tensor, &function)) {
+        return NULL;
+    }
+    retval = adapter_AddTensorHook(tensor, function);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_AddTensorHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_NewCustom(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    char *name;
+    const char *keywords[] = {"name", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "s", (char **) keywords, &name)) {
+        return NULL;
+    }
+    retval = adapter_NewCustom(name);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_NewCustom(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_NewIdentity(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    char *name;
+    const char *keywords[] = {"name", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "s", (char **) keywords, &name)) {
+        return NULL;
+    }
+    retval = adapter_NewIdentity(name);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_NewIdentity(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
 _wrap__glue_adapter_NewPrimitive(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
 {
     PyObject *py_retval;
@@ -117,6 +181,179 @@ _wrap__glue_adapter_NewPrimitive(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *a
     return py_retval;
 }
 PyObject * _wrap__glue_adapter_NewPrimitive(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_Attach(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    int64_t object;
+    const char *keywords[] = {"_handle", "object", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LL", (char **) keywords, &_handle, &object)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_Attach(_handle, object);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_Attach(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_Attrs(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_Attrs(_handle);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_Attrs(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_BpropClass(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    char *retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_BpropClass(_handle);
+    if (PyErr_Occurred()) {
+        if (retval != NULL) free(retval);
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "s", retval);
+    free(retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_BpropClass(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_ConstInputs(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_ConstInputs(_handle);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_ConstInputs(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_CopyHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    int64_t source;
+    const char *keywords[] = {"_handle", "source", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LL", (char **) keywords, &_handle, &source)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_CopyHook(_handle, source);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_CopyHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_DeleteAttr(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    char *name;
+    const char *keywords[] = {"_handle", "name", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "Ls", (char **) keywords, &_handle, &name)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_DeleteAttr(_handle, name);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_DeleteAttr(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_HasCompute(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_HasCompute(_handle);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_HasCompute(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_HasHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_HasHook(_handle);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_HasHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
 
 
 PyObject *
@@ -143,6 +380,48 @@ PyObject * _wrap__glue_adapter_Primitive_InstanceName(PyObject * PYBINDGEN_UNUSE
 
 
 PyObject *
+_wrap__glue_adapter_Primitive_IsConst(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_IsConst(_handle);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_IsConst(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_Kind(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_Kind(_handle);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_Kind(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
 _wrap__glue_adapter_Primitive_Name(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
 {
     PyObject *py_retval;
@@ -163,6 +442,193 @@ _wrap__glue_adapter_Primitive_Name(PyObject * PYBINDGEN_UNUSED(dummy), PyObject 
     return py_retval;
 }
 PyObject * _wrap__glue_adapter_Primitive_Name(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_Run(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t _handle;
+    int64_t role;
+    int64_t args2;
+    const char *keywords[] = {"_handle", "role", "args", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LLL", (char **) keywords, &_handle, &role, &args2)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_Run(_handle, role, args2);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_Run(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_RunHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t _handle;
+    int64_t visits;
+    const char *keywords[] = {"_handle", "visits", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LL", (char **) keywords, &_handle, &visits)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_RunHook(_handle, visits);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_RunHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetAttr(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    char *name;
+    int64_t value;
+    const char *keywords[] = {"_handle", "name", "value", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LsL", (char **) keywords, &_handle, &name, &value)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_SetAttr(_handle, name, value);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetAttr(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetBpropClass(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t _handle;
+    char *name;
+    bool goRun;
+    PyObject *py_goRun;
+    const char *keywords[] = {"_handle", "name", "goRun", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LsO", (char **) keywords, &_handle, &name, &py_goRun)) {
+        return NULL;
+    }
+    goRun = (bool) PyObject_IsTrue(py_goRun);
+    adapter_Primitive_SetBpropClass(_handle, name, goRun);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    Py_INCREF(Py_None);
+    py_retval = Py_None;
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetBpropClass(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetConst(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t _handle;
+    bool isConst;
+    PyObject *py_isConst;
+    bool goRun;
+    PyObject *py_goRun;
+    const char *keywords[] = {"_handle", "isConst", "goRun", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LOO", (char **) keywords, &_handle, &py_isConst, &py_goRun)) {
+        return NULL;
+    }
+    isConst = (bool) PyObject_IsTrue(py_isConst);
+    goRun = (bool) PyObject_IsTrue(py_goRun);
+    adapter_Primitive_SetConst(_handle, isConst, goRun);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    Py_INCREF(Py_None);
+    py_retval = Py_None;
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetConst(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetConstInputs(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    int64_t indexes;
+    const char *keywords[] = {"_handle", "indexes", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LL", (char **) keywords, &_handle, &indexes)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_SetConstInputs(_handle, indexes);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetConstInputs(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetFunction(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    int64_t role;
+    int64_t function;
+    const char *keywords[] = {"_handle", "role", "function", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LLL", (char **) keywords, &_handle, &role, &function)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_SetFunction(_handle, role, function);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetFunction(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t _handle;
+    int64_t function;
+    const char *keywords[] = {"_handle", "function", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LL", (char **) keywords, &_handle, &function)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_SetHook(_handle, function);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetHook(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
 
 
 PyObject *
@@ -189,14 +655,210 @@ _wrap__glue_adapter_Primitive_SetInstanceName(PyObject * PYBINDGEN_UNUSED(dummy)
 }
 PyObject * _wrap__glue_adapter_Primitive_SetInstanceName(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
 
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetKind(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t _handle;
+    int64_t kind;
+    bool goRun;
+    PyObject *py_goRun;
+    const char *keywords[] = {"_handle", "kind", "goRun", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LLO", (char **) keywords, &_handle, &kind, &py_goRun)) {
+        return NULL;
+    }
+    goRun = (bool) PyObject_IsTrue(py_goRun);
+    adapter_Primitive_SetKind(_handle, kind, goRun);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    Py_INCREF(Py_None);
+    py_retval = Py_None;
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetKind(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetName(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t _handle;
+    char *name;
+    bool goRun;
+    PyObject *py_goRun;
+    const char *keywords[] = {"_handle", "name", "goRun", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LsO", (char **) keywords, &_handle, &name, &py_goRun)) {
+        return NULL;
+    }
+    goRun = (bool) PyObject_IsTrue(py_goRun);
+    adapter_Primitive_SetName(_handle, name, goRun);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    Py_INCREF(Py_None);
+    py_retval = Py_None;
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetName(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_SetSignatures(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    bool retval;
+    int64_t _handle;
+    int64_t signatures;
+    const char *keywords[] = {"_handle", "signatures", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LL", (char **) keywords, &_handle, &signatures)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_SetSignatures(_handle, signatures);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "N", PyBool_FromLong(retval));
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_SetSignatures(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Primitive_Signatures(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    int64_t _handle;
+    const char *keywords[] = {"_handle", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "L", (char **) keywords, &_handle)) {
+        return NULL;
+    }
+    retval = adapter_Primitive_Signatures(_handle);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Primitive_Signatures(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_RegisterBprop(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    char *library;
+    char *op;
+    int64_t function;
+    const char *keywords[] = {"library", "op", "function", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "ssL", (char **) keywords, &library, &op, &function)) {
+        return NULL;
+    }
+    retval = adapter_RegisterBprop(library, op, function);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_RegisterBprop(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_RegisterKernel(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    char *library;
+    char *op;
+    char *device;
+    int64_t dtypes;
+    bool withAttrs;
+    PyObject *py_withAttrs;
+    int64_t function;
+    const char *keywords[] = {"library", "op", "device", "dtypes", "withAttrs", "function", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "sssLOL", (char **) keywords, &library, &op, &device, &dtypes, &py_withAttrs, &function)) {
+        return NULL;
+    }
+    withAttrs = (bool) PyObject_IsTrue(py_withAttrs);
+    retval = adapter_RegisterKernel(library, op, device, dtypes, withAttrs, function);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_RegisterKernel(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_Removal_Remove(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t _handle;
+    bool goRun;
+    PyObject *py_goRun;
+    const char *keywords[] = {"_handle", "goRun", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "LO", (char **) keywords, &_handle, &py_goRun)) {
+        return NULL;
+    }
+    goRun = (bool) PyObject_IsTrue(py_goRun);
+    adapter_Removal_Remove(_handle, goRun);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    Py_INCREF(Py_None);
+    py_retval = Py_None;
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_Removal_Remove(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
 static PyMethodDef _glue_functions[] = {
     {(char *) "DecRef", (PyCFunction) _wrap__glue_DecRef, METH_KEYWORDS|METH_VARARGS, "DecRef(handle)\n\ntype: handle: int64_t" },
     {(char *) "IncRef", (PyCFunction) _wrap__glue_IncRef, METH_KEYWORDS|METH_VARARGS, "IncRef(handle)\n\ntype: handle: int64_t" },
     {(char *) "NumHandles", (PyCFunction) _wrap__glue_NumHandles, METH_NOARGS, "NumHandles()\n\n" },
+    {(char *) "adapter_AddTensorHook", (PyCFunction) _wrap__glue_adapter_AddTensorHook, METH_KEYWORDS|METH_VARARGS, "adapter_AddTensorHook(tensor, function)\n\ntype: tensor: int64_t\ntype: function: int64_t" },
+    {(char *) "adapter_NewCustom", (PyCFunction) _wrap__glue_adapter_NewCustom, METH_KEYWORDS|METH_VARARGS, "adapter_NewCustom(name)\n\ntype: name: char *" },
+    {(char *) "adapter_NewIdentity", (PyCFunction) _wrap__glue_adapter_NewIdentity, METH_KEYWORDS|METH_VARARGS, "adapter_NewIdentity(name)\n\ntype: name: char *" },
     {(char *) "adapter_NewPrimitive", (PyCFunction) _wrap__glue_adapter_NewPrimitive, METH_KEYWORDS|METH_VARARGS, "adapter_NewPrimitive(library, op)\n\ntype: library: char *\ntype: op: char *" },
+    {(char *) "adapter_Primitive_Attach", (PyCFunction) _wrap__glue_adapter_Primitive_Attach, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Attach(_handle, object)\n\ntype: _handle: int64_t\ntype: object: int64_t" },
+    {(char *) "adapter_Primitive_Attrs", (PyCFunction) _wrap__glue_adapter_Primitive_Attrs, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Attrs(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_Primitive_BpropClass", (PyCFunction) _wrap__glue_adapter_Primitive_BpropClass, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_BpropClass(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_Primitive_ConstInputs", (PyCFunction) _wrap__glue_adapter_Primitive_ConstInputs, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_ConstInputs(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_Primitive_CopyHook", (PyCFunction) _wrap__glue_adapter_Primitive_CopyHook, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_CopyHook(_handle, source)\n\ntype: _handle: int64_t\ntype: source: int64_t" },
+    {(char *) "adapter_Primitive_DeleteAttr", (PyCFunction) _wrap__glue_adapter_Primitive_DeleteAttr, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_DeleteAttr(_handle, name)\n\ntype: _handle: int64_t\ntype: name: char *" },
+    {(char *) "adapter_Primitive_HasCompute", (PyCFunction) _wrap__glue_adapter_Primitive_HasCompute, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_HasCompute(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_Primitive_HasHook", (PyCFunction) _wrap__glue_adapter_Primitive_HasHook, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_HasHook(_handle)\n\ntype: _handle: int64_t" },
     {(char *) "adapter_Primitive_InstanceName", (PyCFunction) _wrap__glue_adapter_Primitive_InstanceName, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_InstanceName(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_Primitive_IsConst", (PyCFunction) _wrap__glue_adapter_Primitive_IsConst, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_IsConst(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_Primitive_Kind", (PyCFunction) _wrap__glue_adapter_Primitive_Kind, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Kind(_handle)\n\ntype: _handle: int64_t" },
     {(char *) "adapter_Primitive_Name", (PyCFunction) _wrap__glue_adapter_Primitive_Name, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Name(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_Primitive_Run", (PyCFunction) _wrap__glue_adapter_Primitive_Run, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Run(_handle, role, args)\n\ntype: _handle: int64_t\ntype: role: int64_t\ntype: args: int64_t" },
+    {(char *) "adapter_Primitive_RunHook", (PyCFunction) _wrap__glue_adapter_Primitive_RunHook, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_RunHook(_handle, visits)\n\ntype: _handle: int64_t\ntype: visits: int64_t" },
+    {(char *) "adapter_Primitive_SetAttr", (PyCFunction) _wrap__glue_adapter_Primitive_SetAttr, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetAttr(_handle, name, value)\n\ntype: _handle: int64_t\ntype: name: char *\ntype: value: int64_t" },
+    {(char *) "adapter_Primitive_SetBpropClass", (PyCFunction) _wrap__glue_adapter_Primitive_SetBpropClass, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetBpropClass(_handle, name, goRun)\n\ntype: _handle: int64_t\ntype: name: char *\ntype: goRun: bool" },
+    {(char *) "adapter_Primitive_SetConst", (PyCFunction) _wrap__glue_adapter_Primitive_SetConst, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetConst(_handle, isConst, goRun)\n\ntype: _handle: int64_t\ntype: isConst: bool\ntype: goRun: bool" },
+    {(char *) "adapter_Primitive_SetConstInputs", (PyCFunction) _wrap__glue_adapter_Primitive_SetConstInputs, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetConstInputs(_handle, indexes)\n\ntype: _handle: int64_t\ntype: indexes: int64_t" },
+    {(char *) "adapter_Primitive_SetFunction", (PyCFunction) _wrap__glue_adapter_Primitive_SetFunction, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetFunction(_handle, role, function)\n\ntype: _handle: int64_t\ntype: role: int64_t\ntype: function: int64_t" },
+    {(char *) "adapter_Primitive_SetHook", (PyCFunction) _wrap__glue_adapter_Primitive_SetHook, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetHook(_handle, function)\n\ntype: _handle: int64_t\ntype: function: int64_t" },
     {(char *) "adapter_Primitive_SetInstanceName", (PyCFunction) _wrap__glue_adapter_Primitive_SetInstanceName, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetInstanceName(_handle, name, goRun)\n\ntype: _handle: int64_t\ntype: name: char *\ntype: goRun: bool" },
+    {(char *) "adapter_Primitive_SetKind", (PyCFunction) _wrap__glue_adapter_Primitive_SetKind, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetKind(_handle, kind, goRun)\n\ntype: _handle: int64_t\ntype: kind: int64_t\ntype: goRun: bool" },
+    {(char *) "adapter_Primitive_SetName", (PyCFunction) _wrap__glue_adapter_Primitive_SetName, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetName(_handle, name, goRun)\n\ntype: _handle: int64_t\ntype: name: char *\ntype: goRun: bool" },
+    {(char *) "adapter_Primitive_SetSignatures", (PyCFunction) _wrap__glue_adapter_Primitive_SetSignatures, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_SetSignatures(_handle, signatures)\n\ntype: _handle: int64_t\ntype: signatures: int64_t" },
+    {(char *) "adapter_Primitive_Signatures", (PyCFunction) _wrap__glue_adapter_Primitive_Signatures, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Signatures(_handle)\n\ntype: _handle: int64_t" },
+    {(char *) "adapter_RegisterBprop", (PyCFunction) _wrap__glue_adapter_RegisterBprop, METH_KEYWORDS|METH_VARARGS, "adapter_RegisterBprop(library, op, function)\n\ntype: library: char *\ntype: op: char *\ntype: function: int64_t" },
+    {(char *) "adapter_RegisterKernel", (PyCFunction) _wrap__glue_adapter_RegisterKernel, METH_KEYWORDS|METH_VARARGS, "adapter_RegisterKernel(library, op, device, dtypes, withAttrs, function)\n\ntype: library: char *\ntype: op: char *\ntype: device: char *\ntype: dtypes: int64_t\ntype: withAttrs: bool\ntype: function: int64_t" },
+    {(char *) "adapter_Removal_Remove", (PyCFunction) _wrap__glue_adapter_Removal_Remove, METH_KEYWORDS|METH_VARARGS, "adapter_Removal_Remove(_handle, goRun)\n\ntype: _handle: int64_t\ntype: goRun: bool" },
     {NULL, NULL, 0, NULL}
 };
 #if PY_VERSION_HEX >= 0x03000000

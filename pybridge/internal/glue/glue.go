@@ -36,6 +36,29 @@ func NumHandles() int {
 	return gopyh.NumHandles()
 }
 
+//export adapter_AddTensorHook
+func adapter_AddTensorHook(tensor C.longlong, function C.longlong) CGoHandle {
+	defer cpython.Recover()
+	cret, __err := adapter.AddTensorHook(int64(tensor), int64(function))
+	if __err != nil {
+		cpython.Raise(__err)
+		return handleFromPtr_Ptr_adapter_Removal(nil)
+	}
+	return handleFromPtr_Ptr_adapter_Removal(cret)
+}
+
+//export adapter_NewCustom
+func adapter_NewCustom(name *C.char) CGoHandle {
+	defer cpython.Recover()
+	return handleFromPtr_Ptr_adapter_Primitive(adapter.NewCustom(C.GoString(name)))
+}
+
+//export adapter_NewIdentity
+func adapter_NewIdentity(name *C.char) CGoHandle {
+	defer cpython.Recover()
+	return handleFromPtr_Ptr_adapter_Primitive(adapter.NewIdentity(C.GoString(name)))
+}
+
 //export adapter_NewPrimitive
 func adapter_NewPrimitive(library *C.char, op *C.char) CGoHandle {
 	defer cpython.Recover()
@@ -45,6 +68,114 @@ func adapter_NewPrimitive(library *C.char, op *C.char) CGoHandle {
 		return handleFromPtr_Ptr_adapter_Primitive(nil)
 	}
 	return handleFromPtr_Ptr_adapter_Primitive(cret)
+}
+
+//export adapter_Primitive_Attach
+func adapter_Primitive_Attach(_handle CGoHandle, object C.longlong) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).Attach(int64(object))
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(cret)
+}
+
+//export adapter_Primitive_Attrs
+func adapter_Primitive_Attrs(_handle CGoHandle) C.longlong {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).Attrs()
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(cret)
+}
+
+//export adapter_Primitive_BpropClass
+func adapter_Primitive_BpropClass(_handle CGoHandle) *C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.CString("")
+	}
+	return C.CString(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).BpropClass())
+}
+
+//export adapter_Primitive_ConstInputs
+func adapter_Primitive_ConstInputs(_handle CGoHandle) C.longlong {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).ConstInputs()
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(cret)
+}
+
+//export adapter_Primitive_CopyHook
+func adapter_Primitive_CopyHook(_handle CGoHandle, source CGoHandle) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).CopyHook(ptrFromHandle_Ptr_adapter_Primitive(source))
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(cret)
+}
+
+//export adapter_Primitive_DeleteAttr
+func adapter_Primitive_DeleteAttr(_handle CGoHandle, name *C.char) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).DeleteAttr(C.GoString(name)))
+}
+
+//export adapter_Primitive_HasCompute
+func adapter_Primitive_HasCompute(_handle CGoHandle) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).HasCompute())
+}
+
+//export adapter_Primitive_HasHook
+func adapter_Primitive_HasHook(_handle CGoHandle) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).HasHook())
 }
 
 //export adapter_Primitive_InstanceName
@@ -58,6 +189,28 @@ func adapter_Primitive_InstanceName(_handle CGoHandle) *C.char {
 	return C.CString(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).InstanceName())
 }
 
+//export adapter_Primitive_IsConst
+func adapter_Primitive_IsConst(_handle CGoHandle) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).IsConst())
+}
+
+//export adapter_Primitive_Kind
+func adapter_Primitive_Kind(_handle CGoHandle) C.longlong {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).Kind())
+}
+
 //export adapter_Primitive_Name
 func adapter_Primitive_Name(_handle CGoHandle) *C.char {
 	defer cpython.Recover()
@@ -67,6 +220,132 @@ func adapter_Primitive_Name(_handle CGoHandle) *C.char {
 		return C.CString("")
 	}
 	return C.CString(gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).Name())
+}
+
+//export adapter_Primitive_Run
+func adapter_Primitive_Run(_handle CGoHandle, role C.longlong, args C.longlong) C.longlong {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).Run(int64(role), int64(args))
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(cret)
+}
+
+//export adapter_Primitive_RunHook
+func adapter_Primitive_RunHook(_handle CGoHandle, visits C.longlong) C.longlong {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).RunHook(int64(visits))
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(cret)
+}
+
+//export adapter_Primitive_SetAttr
+func adapter_Primitive_SetAttr(_handle CGoHandle, name *C.char, value C.longlong) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetAttr(C.GoString(name), int64(value))
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(cret)
+}
+
+//export adapter_Primitive_SetBpropClass
+func adapter_Primitive_SetBpropClass(_handle CGoHandle, name *C.char, goRun C.char) {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return
+	}
+	if boolPyToGo(goRun) {
+		go gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetBpropClass(C.GoString(name))
+	} else {
+		gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetBpropClass(C.GoString(name))
+	}
+}
+
+//export adapter_Primitive_SetConst
+func adapter_Primitive_SetConst(_handle CGoHandle, isConst C.char, goRun C.char) {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return
+	}
+	if boolPyToGo(goRun) {
+		go gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetConst(boolPyToGo(isConst))
+	} else {
+		gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetConst(boolPyToGo(isConst))
+	}
+}
+
+//export adapter_Primitive_SetConstInputs
+func adapter_Primitive_SetConstInputs(_handle CGoHandle, indexes C.longlong) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetConstInputs(int64(indexes))
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(cret)
+}
+
+//export adapter_Primitive_SetFunction
+func adapter_Primitive_SetFunction(_handle CGoHandle, role C.longlong, function C.longlong) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetFunction(int64(role), int64(function))
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(cret)
+}
+
+//export adapter_Primitive_SetHook
+func adapter_Primitive_SetHook(_handle CGoHandle, function C.longlong) CGoHandle {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return handleFromPtr_Ptr_adapter_Removal(nil)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetHook(int64(function))
+	if __err != nil {
+		cpython.Raise(__err)
+		return handleFromPtr_Ptr_adapter_Removal(nil)
+	}
+	return handleFromPtr_Ptr_adapter_Removal(cret)
 }
 
 //export adapter_Primitive_SetInstanceName
@@ -84,6 +363,112 @@ func adapter_Primitive_SetInstanceName(_handle CGoHandle, name *C.char, goRun C.
 	}
 }
 
+//export adapter_Primitive_SetKind
+func adapter_Primitive_SetKind(_handle CGoHandle, kind C.longlong, goRun C.char) {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return
+	}
+	if boolPyToGo(goRun) {
+		go gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetKind(int64(kind))
+	} else {
+		gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetKind(int64(kind))
+	}
+}
+
+//export adapter_Primitive_SetName
+func adapter_Primitive_SetName(_handle CGoHandle, name *C.char, goRun C.char) {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return
+	}
+	if boolPyToGo(goRun) {
+		go gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetName(C.GoString(name))
+	} else {
+		gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetName(C.GoString(name))
+	}
+}
+
+//export adapter_Primitive_SetSignatures
+func adapter_Primitive_SetSignatures(_handle CGoHandle, signatures C.longlong) C.char {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).SetSignatures(int64(signatures))
+	if __err != nil {
+		cpython.Raise(__err)
+		return boolGoToPy(false)
+	}
+	return boolGoToPy(cret)
+}
+
+//export adapter_Primitive_Signatures
+func adapter_Primitive_Signatures(_handle CGoHandle) C.longlong {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Primitive")
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	cret, __err := gopyh.Embed(vifc, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive).Signatures()
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(cret)
+}
+
+//export adapter_RegisterBprop
+func adapter_RegisterBprop(library *C.char, op *C.char, function C.longlong) CGoHandle {
+	defer cpython.Recover()
+	cret, __err := adapter.RegisterBprop(C.GoString(library), C.GoString(op), int64(function))
+	if __err != nil {
+		cpython.Raise(__err)
+		return handleFromPtr_Ptr_adapter_Removal(nil)
+	}
+	return handleFromPtr_Ptr_adapter_Removal(cret)
+}
+
+//export adapter_RegisterKernel
+func adapter_RegisterKernel(library *C.char, op *C.char, device *C.char, dtypes C.longlong, withAttrs C.char, function C.longlong) CGoHandle {
+	defer cpython.Recover()
+	cret, __err := adapter.RegisterKernel(C.GoString(library), C.GoString(op), C.GoString(device), int64(dtypes), boolPyToGo(withAttrs), int64(function))
+	if __err != nil {
+		cpython.Raise(__err)
+		return handleFromPtr_Ptr_adapter_Removal(nil)
+	}
+	return handleFromPtr_Ptr_adapter_Removal(cret)
+}
+
+//export adapter_Removal_Remove
+func adapter_Removal_Remove(_handle CGoHandle, goRun C.char) {
+	defer cpython.Recover()
+	vifc, __err := gopyh.VarFromHandleTry((gopyh.CGoHandle)(_handle), "*adapter.Removal")
+	if __err != nil {
+		cpython.Raise(__err)
+		return
+	}
+	if boolPyToGo(goRun) {
+		go gopyh.Embed(vifc, reflect.TypeOf(adapter.Removal{})).(*adapter.Removal).Remove()
+	} else {
+		gopyh.Embed(vifc, reflect.TypeOf(adapter.Removal{})).(*adapter.Removal).Remove()
+	}
+}
+
+func boolGoToPy(b bool) C.char {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 func boolPyToGo(b C.char) bool {
 	if b != 0 {
 		return true
@@ -93,4 +478,16 @@ func boolPyToGo(b C.char) bool {
 
 func handleFromPtr_Ptr_adapter_Primitive(p interface{}) CGoHandle {
 	return CGoHandle(gopyh.Register("*adapter.Primitive", p))
+}
+
+func handleFromPtr_Ptr_adapter_Removal(p interface{}) CGoHandle {
+	return CGoHandle(gopyh.Register("*adapter.Removal", p))
+}
+
+func ptrFromHandle_Ptr_adapter_Primitive(h CGoHandle) *adapter.Primitive {
+	p := gopyh.VarFromHandle((gopyh.CGoHandle)(h), "*adapter.Primitive")
+	if p == nil {
+		return nil
+	}
+	return gopyh.Embed(p, reflect.TypeOf(adapter.Primitive{})).(*adapter.Primitive)
 }

@@ -80,6 +80,10 @@ typedef struct OpgenHost {
   void (*add_result)(const OpgenCall* call, const OpgenValue* value);
   /// Makes the call fail.
   void (*fail)(const OpgenCall* call, int32_t kind, const char* message, size_t length);
+  /// Sets value to an attribute of the op's primitive, or returns 0 if there is none.
+  int (*attribute)(const OpgenCall* call, const char* name, size_t length, OpgenValue* value);
+  /// In a gradient function, returns whether the gradient of an arg is wanted.
+  int (*needs_grad)(const OpgenCall* call, size_t arg);
 } OpgenHost;
 
 /// One call of a kernel. All that it points to is valid until the kernel returns.
@@ -87,7 +91,9 @@ struct OpgenCall {
   const OpgenHost* host;
   uintptr_t host_data;
   void* stream;              ///< where a GPU or Ascend kernel launches its work
-  const OpgenValue* values;  ///< the args, then the outputs to fill
+  /// The args, then the outputs to fill. For a gradient function: the args, the
+  /// results, and the gradients of the results that are tensors.
+  const OpgenValue* values;
   size_t count;
 };
 
@@ -97,10 +103,14 @@ typedef struct OpgenParam {
   int32_t type;
 } OpgenParam;
 
-/// A registered kernel, in a list.
+/// A registered kernel or gradient function, in a list.
 typedef struct OpgenKernel {
   int32_t abi_version;
   const struct OpgenKernel* next;
+
+  /// Of a gradient function: the list of all those of its op, and its place there.
+  const struct OpgenKernel* const* slot;
+  const struct OpgenKernel* next_in_slot;
 
   const char* source;  ///< the file that registered it
   const char* library;

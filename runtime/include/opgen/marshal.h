@@ -92,6 +92,9 @@ struct Codec<std::optional<T>> {
     if (value.type == OPGEN_NONE) return std::nullopt;
     return Codec<T>::Decode(value);
   }
+  static OpgenValue Encode(const std::optional<T>& item) {
+    return item ? Codec<T>::Encode(*item) : OpgenValue{OPGEN_NONE, 0, 0, {}};
+  }
 };
 
 template <class T>

@@ -50,8 +50,8 @@ func compile(out string, python *Python) ([]byte, error) {
 	defer unlock()
 
 	b := builder{Go: gotool.Go{Dir: out}, scratch: scratch, overlay: map[string]string{}}
-	b.Env = []string{"CGO_ENABLED=1", "CGO_CPPFLAGS=" + os.Getenv("CGO_CPPFLAGS") + ` "-I` + python.Include + `"`}
-	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags", "opgen_python", "-buildvcs=false"}
+	b.Env = []string{"CGO_ENABLED=1", python.includeFlags()}
+	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags", buildTag, "-buildvcs=false"}
 	if err := b.prepareModule(); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // A Python is an interpreter to build for.
@@ -17,6 +18,8 @@ type Python struct {
 	CPython      bool
 	FreeThreaded bool
 	Include      string
+	LibraryDir   string
+	Library      string // the name to link for embedding
 	Suffix       string // of an extension module's file
 }
 
@@ -28,6 +31,8 @@ print(json.dumps({
     "CPython": sys.implementation.name == "cpython",
     "FreeThreaded": bool(sysconfig.get_config_var("Py_GIL_DISABLED")),
     "Include": sysconfig.get_path("include"),
+    "LibraryDir": sysconfig.get_config_var("LIBDIR"),
+    "Library": "python" + sysconfig.get_config_var("LDVERSION"),
     "Suffix": sysconfig.get_config_var("EXT_SUFFIX"),
 }))`
 
@@ -51,6 +56,25 @@ func FindPython(executable string) (*Python, error) {
 		return nil, fmt.Errorf("%s has no C headers; on Debian they are in python3-dev: %w", executable, err)
 	}
 	return &p, nil
+}
+
+const buildTag = "opgen_python"
+
+func (p *Python) includeFlags() string { return extended("CGO_CPPFLAGS", `"-I`+p.Include+`"`) }
+
+// extended returns a variable of the environment, with flags added once.
+func extended(name, flags string) string {
+	return name + "=" + strings.TrimSpace(strings.ReplaceAll(os.Getenv(name), flags, "")+" "+flags)
+}
+
+// EmbeddingEnv returns the environment in which the go command builds a program
+// that embeds this Python.
+func (p *Python) EmbeddingEnv() ([]string, error) {
+	if _, err := os.Stat(filepath.Join(p.LibraryDir, "lib"+p.Library+".so")); err != nil {
+		return nil, fmt.Errorf("%s has no shared library to embed; on Debian it is in libpython3-dev: %w", p.Executable, err)
+	}
+	link := fmt.Sprintf(`"-L%s" "-Wl,-rpath,%[1]s" -l%s`, p.LibraryDir, p.Library)
+	return []string{p.includeFlags(), extended("CGO_LDFLAGS", link), extended("GOFLAGS", "-tags="+buildTag)}, nil
 }
 
 // checkImport catches what the linker cannot: a symbol that no one defines.

@@ -22,7 +22,7 @@ type memo struct {
 
 func newMemo(config *project.Config, report *opgen.Report, specs []*opgen.File) *memo {
 	tool, err := os.Executable()
-	if err != nil {
+	if err != nil || len(config.Imports) > 0 { // it would not see their specs change
 		return nil
 	}
 	out, err := filepath.Abs(config.Out)

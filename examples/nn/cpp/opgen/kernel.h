@@ -16,6 +16,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 #include "opgen/marshal.h"
 #include "opgen/op.h"
@@ -23,21 +24,25 @@
 
 /// Registers kernel<T> for each listed element type T.
 #define OPGEN_KERNEL(Op, Device, kernel, ...) \
-  OPGEN_REGISTER_(Op, Device, false, kernel<typename decltype(opgen_type)::Type>, __VA_ARGS__)
+  OPGEN_REGISTER_(kKernel, Op, Device, OPGEN_INSTANCE_(kernel), __VA_ARGS__)
 
 /// Is OPGEN_KERNEL for a kernel that takes its inputs with any strides.
 #define OPGEN_STRIDED_KERNEL(Op, Device, kernel, ...) \
-  OPGEN_REGISTER_(Op, Device, true, kernel<typename decltype(opgen_type)::Type>, __VA_ARGS__)
+  OPGEN_REGISTER_(kStridedKernel, Op, Device, OPGEN_INSTANCE_(kernel), __VA_ARGS__)
 
 /// Registers a plain function for every element type that has no kernel of its own.
-#define OPGEN_UNTYPED_KERNEL(Op, Device, kernel) OPGEN_REGISTER_(Op, Device, false, kernel, void)
+#define OPGEN_UNTYPED_KERNEL(Op, Device, kernel) OPGEN_REGISTER_(kKernel, Op, Device, kernel, void)
+
+/// Registers function<T> as the op's gradient, for each listed element type T.
+#define OPGEN_GRAD(Op, Device, function, ...) \
+  OPGEN_REGISTER_(kGrad, Op, Device, OPGEN_INSTANCE_(function), __VA_ARGS__)
 
 // In a shared library, Go starts on a thread of its own while constructors still
 // run. The priority puts ours before the one that starts it.
-#define OPGEN_REGISTER_(Op, Device, strided, function, ...)                    \
-  [[gnu::init_priority(200)]] static ::opgen::Registration<Op, Device, __VA_ARGS__> \
-  OPGEN_UNIQUE_(__COUNTER__)(__FILE__, strided,                                  \
-                             []([[maybe_unused]] auto opgen_type) { return &function; })
+#define OPGEN_REGISTER_(role, Op, Device, function, ...)                          \
+  [[gnu::init_priority(200)]] static ::opgen::Registration<::opgen::Role::role, Op, Device, __VA_ARGS__> \
+  OPGEN_UNIQUE_(__COUNTER__)(__FILE__, []([[maybe_unused]] auto opgen_type) { return &function; })
+#define OPGEN_INSTANCE_(function) function<typename decltype(opgen_type)::Type>
 #define OPGEN_UNIQUE_(n) OPGEN_PASTE_(opgen_registration_, n)
 #define OPGEN_PASTE_(a, b) a##b
 
@@ -48,48 +53,60 @@ struct TypeTag {
   using Type = T;
 };
 
-/// Adds kernels of Op to the binary's list. The macros above declare one.
-template <class Op, class Device, class... Elements>
+enum class Role { kKernel, kStridedKernel, kGrad };
+
+/// Adds functions of Op to the binary's list. The macros above declare one.
+template <Role role, class Op, class Device, class... Elements>
 class Registration {
   static_assert(Op::template runs_on<Device>, "the op's spec rules out this device");
-  using Signature = typename Op::template Kernel<Device>;
 
  public:
-  /// pick returns the kernel for a TypeTag.
+  /// pick returns the function for a TypeTag.
   template <class Pick>
-  Registration(const char* source, bool strided, Pick pick) {
+  Registration(const char* source, Pick pick) {
     OpgenKernel* entry = entries_;
-    (Add<Elements>(*entry++, source, strided, pick(TypeTag<Elements>())), ...);
+    (Add<Elements>(*entry++, source, pick(TypeTag<Elements>())), ...);
   }
 
  private:
   template <class Element, class Given>
-  static void Add(OpgenKernel& entry, const char* source, bool strided, Given* given) {
-    static_assert(std::is_convertible_v<Given*, Signature*>,
-                  "the kernel's signature is not the op's: see Kernel in the op's struct");
-    Signature* function = given;
-    DType dtype{};
-    if constexpr (!std::is_void_v<Element>) dtype = DTypeOf<Element>();
+  static void Add(OpgenKernel& entry, const char* source, Given* given) {
+    if constexpr (role == Role::kGrad) {
+      using Signature = typename Op::template Grad<Device>;
+      static_assert(std::is_convertible_v<Given*, Signature*>,
+                    "the gradient's signature is not the op's: see Grad in the op's struct");
+      SetFunction<Signature>(entry, given);
+      entry.slot = &Op::grad_slot.first;
+      entry.next_in_slot = std::exchange(Op::grad_slot.first, &entry);
+    } else {
+      using Signature = typename Op::template Kernel<Device>;
+      static_assert(std::is_convertible_v<Given*, Signature*>,
+                    "the kernel's signature is not the op's: see Kernel in the op's struct");
+      SetFunction<Signature>(entry, given);
+    }
+    if constexpr (!std::is_void_v<Element>) entry.dtype = static_cast<std::int32_t>(DTypeOf<Element>());
 
     const OpDef& def = Op::def;
-    entry = {OPGEN_ABI_VERSION,
-             detail::first_kernel,
-             source,
-             def.library,
-             def.name,
-             def.args.begin(),
-             def.args.size(),
-             def.results.begin(),
-             def.results.size(),
-             Device::id,
-             static_cast<std::int32_t>(dtype),
-             strided,
-             &detail::Runner<Signature>::Run,
-             reinterpret_cast<void (*)()>(function)};
-    detail::first_kernel = &entry;
+    entry.abi_version = OPGEN_ABI_VERSION;
+    entry.source = source;
+    entry.library = def.library;
+    entry.op = def.name;
+    entry.args = def.args.begin();
+    entry.arg_count = def.args.size();
+    entry.results = def.results.begin();
+    entry.result_count = def.results.size();
+    entry.device = Device::id;
+    entry.strided = role == Role::kStridedKernel;
+    entry.next = std::exchange(detail::first_kernel, &entry);
   }
 
-  OpgenKernel entries_[sizeof...(Elements)];
+  template <class Signature>
+  static void SetFunction(OpgenKernel& entry, typename TypeTag<Signature>::Type* function) {
+    entry.run = &detail::Runner<Signature>::Run;
+    entry.function = reinterpret_cast<void (*)()>(function);
+  }
+
+  OpgenKernel entries_[sizeof...(Elements)] = {};
 };
 
 }  // namespace opgen

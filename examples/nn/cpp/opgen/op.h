@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
+#include <string_view>
 #include <type_traits>
 
 #include "opgen/abi.h"
@@ -39,6 +41,18 @@ class On {
     return empty(dtype, Span<std::int64_t>(shape.begin(), shape.size()));
   }
 
+  /// Returns an attribute of the primitive that the op was called through, or a
+  /// label in its spec.
+  std::optional<Value> attribute(std::string_view name) const {
+    OpgenValue value;
+    if (!call_->host->attribute(call_, name.data(), name.size(), &value)) return std::nullopt;
+    return Value(value);
+  }
+
+  /// In a gradient function, returns whether the gradient of the arg at this
+  /// position is wanted.
+  bool needs_grad(std::size_t arg) const { return call_->host->needs_grad(call_, arg) != 0; }
+
   /// Returns the stream to launch work on.
   void* stream() const {
     static_assert(kId != 0, "the CPU has no stream");
@@ -67,6 +81,14 @@ struct OpDef {
   const char* name;
   std::initializer_list<OpgenParam> args;
   std::initializer_list<OpgenParam> results;
+};
+
+/// The gradient of one tensor, or nothing if it is zero or not wanted.
+using Gradient = std::optional<Tensor>;
+
+/// Holds the gradient functions of one op.
+struct GradSlot {
+  const OpgenKernel* first = nullptr;
 };
 
 inline constexpr std::int32_t kBool = OPGEN_BOOL, kInt = OPGEN_INT, kFloat = OPGEN_FLOAT,

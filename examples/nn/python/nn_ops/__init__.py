@@ -2,6 +2,9 @@
 
 """The ops of nn_ops."""
 
+from ._autograd import enable_grad, grad, no_grad
+from ._cell import Cell
+from ._handles import RemovableHandle
 from ._native import (
     DType,
     Tensor,
@@ -28,6 +31,8 @@ from ._ops import (
     CrossEntropy,
     Div,
     Exp,
+    Expand,
+    IsPositive,
     Matmul,
     Mul,
     OneHot,
@@ -45,6 +50,8 @@ from ._ops import (
     cross_entropy,
     div,
     exp,
+    expand,
+    is_positive,
     matmul,
     mul,
     one_hot,
@@ -59,22 +66,31 @@ from ._ops import (
 )
 from ._ops import sum as sum
 from ._primitive import Primitive
+from ._register import register_bprop, register_kernel
+from ._signature import Abstract, PrimType, Signature
 
 __all__ = [
+    "Abstract",
     "Add",
     "Argmax",
+    "Cell",
     "CrossEntropy",
     "DType",
     "Div",
     "Exp",
+    "Expand",
+    "IsPositive",
     "Matmul",
     "Mul",
     "OneHot",
+    "PrimType",
     "Primitive",
     "Relu",
+    "RemovableHandle",
     "Reshape",
     "RmsNorm",
     "SgdStep",
+    "Signature",
     "Softmax",
     "Sub",
     "Sum",
@@ -89,18 +105,25 @@ __all__ = [
     "complex128",
     "cross_entropy",
     "div",
+    "enable_grad",
     "exp",
+    "expand",
     "float16",
     "float32",
     "float64",
     "from_dlpack",
+    "grad",
     "int8",
     "int16",
     "int32",
     "int64",
+    "is_positive",
     "matmul",
     "mul",
+    "no_grad",
     "one_hot",
+    "register_bprop",
+    "register_kernel",
     "relu",
     "reshape",
     "rms_norm",

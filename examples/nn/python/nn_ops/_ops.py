@@ -10,6 +10,8 @@ _Argmax: Op[Tensor] = Op("nn_ops", "argmax")
 _CrossEntropy: Op[Tensor] = Op("nn_ops", "cross_entropy")
 _Div: Op[Tensor] = Op("nn_ops", "div")
 _Exp: Op[Tensor] = Op("nn_ops", "exp")
+_Expand: Op[Tensor] = Op("nn_ops", "expand")
+_IsPositive: Op[Tensor] = Op("nn_ops", "is_positive")
 _Matmul: Op[Tensor] = Op("nn_ops", "matmul")
 _Mul: Op[Tensor] = Op("nn_ops", "mul")
 _OneHot: Op[Tensor] = Op("nn_ops", "one_hot")
@@ -45,12 +47,13 @@ class Add(Primitive):
 
     The primitive of `add`.
     """
+    _op = _Add
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Add)
 
     def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
-        return _Add(a, b)
+        return _Add.through(self._handle, a, b)
 
 
 @_Argmax.shortcut
@@ -73,12 +76,13 @@ class Argmax(Primitive):
 
     The primitive of `argmax`.
     """
+    _op = _Argmax
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Argmax)
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Argmax(x)
+        return _Argmax.through(self._handle, x)
 
 
 @_CrossEntropy.shortcut
@@ -104,13 +108,14 @@ class CrossEntropy(Primitive):
 
     The primitive of `cross_entropy`.
     """
+    _op = _CrossEntropy
 
     def __init__(self, reduction: Literal["mean", "sum"] = "mean") -> None:
         Primitive.__init__(self, _CrossEntropy)
         self.reduction = reduction
 
     def __call__(self, logits: Tensor, labels: Tensor) -> Tensor:
-        return _CrossEntropy(logits, labels, self.reduction)
+        return _CrossEntropy.through(self._handle, logits, labels, self.reduction)
 
 
 @_Div.shortcut
@@ -134,12 +139,13 @@ class Div(Primitive):
 
     The primitive of `div`.
     """
+    _op = _Div
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Div)
 
     def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
-        return _Div(a, b)
+        return _Div.through(self._handle, a, b)
 
 
 @_Exp.shortcut
@@ -159,12 +165,65 @@ class Exp(Primitive):
 
     The primitive of `exp`.
     """
+    _op = _Exp
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Exp)
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Exp(x)
+        return _Exp.through(self._handle, x)
+
+
+@_Expand.shortcut
+def expand(x: Tensor, shape: tuple[int, ...] | list[int]) -> Tensor:
+    """
+    Broadcasts x to a shape.
+
+    Returns:
+        out: Shaped like shape.
+    """
+    return _Expand(x, shape)
+
+
+class Expand(Primitive):
+    """
+    Broadcasts x to a shape.
+
+    The primitive of `expand`.
+    """
+    _op = _Expand
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _Expand)
+
+    def __call__(self, x: Tensor, shape: tuple[int, ...] | list[int]) -> Tensor:
+        return _Expand.through(self._handle, x, shape)
+
+
+@_IsPositive.shortcut
+def is_positive(x: Tensor) -> Tensor:
+    """
+    One where an element is above zero, and zero elsewhere.
+
+    Returns:
+        out: Shaped like x.
+    """
+    return _IsPositive(x)
+
+
+class IsPositive(Primitive):
+    """
+    One where an element is above zero, and zero elsewhere.
+
+    The primitive of `is_positive`.
+    """
+    _op = _IsPositive
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _IsPositive)
+
+    def __call__(self, x: Tensor) -> Tensor:
+        return _IsPositive.through(self._handle, x)
 
 
 @_Matmul.shortcut
@@ -188,12 +247,13 @@ class Matmul(Primitive):
 
     The primitive of `matmul`.
     """
+    _op = _Matmul
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Matmul)
 
     def __call__(self, a: Tensor, b: Tensor) -> Tensor:
-        return _Matmul(a, b)
+        return _Matmul.through(self._handle, a, b)
 
 
 @_Mul.shortcut
@@ -217,12 +277,13 @@ class Mul(Primitive):
 
     The primitive of `mul`.
     """
+    _op = _Mul
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Mul)
 
     def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
-        return _Mul(a, b)
+        return _Mul.through(self._handle, a, b)
 
 
 @_OneHot.shortcut
@@ -245,12 +306,13 @@ class OneHot(Primitive):
 
     The primitive of `one_hot`.
     """
+    _op = _OneHot
 
     def __init__(self) -> None:
         Primitive.__init__(self, _OneHot)
 
     def __call__(self, labels: Tensor, classes: int, dtype: DType = float32) -> Tensor:
-        return _OneHot(labels, classes, dtype)
+        return _OneHot.through(self._handle, labels, classes, dtype)
 
 
 @_Relu.shortcut
@@ -270,12 +332,13 @@ class Relu(Primitive):
 
     The primitive of `relu`.
     """
+    _op = _Relu
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Relu)
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Relu(x)
+        return _Relu.through(self._handle, x)
 
 
 @_Reshape.shortcut
@@ -298,12 +361,13 @@ class Reshape(Primitive):
 
     The primitive of `reshape`.
     """
+    _op = _Reshape
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Reshape)
 
     def __call__(self, x: Tensor, shape: tuple[int, ...] | int | list[int]) -> Tensor:
-        return _Reshape(x, shape)
+        return _Reshape.through(self._handle, x, shape)
 
 
 @_RmsNorm.shortcut
@@ -328,13 +392,14 @@ class RmsNorm(Primitive):
 
     The primitive of `rms_norm`.
     """
+    _op = _RmsNorm
 
     def __init__(self, eps: float = 1e-06) -> None:
         Primitive.__init__(self, _RmsNorm)
         self.eps = eps
 
     def __call__(self, x: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
-        return _RmsNorm(x, weight, self.eps)
+        return _RmsNorm.through(self._handle, x, weight, self.eps)
 
 
 @_SgdStep.shortcut
@@ -357,13 +422,14 @@ class SgdStep(Primitive):
 
     The primitive of `sgd_step`.
     """
+    _op = _SgdStep
 
     def __init__(self, rate: float = 0.01) -> None:
         Primitive.__init__(self, _SgdStep)
         self.rate = rate
 
     def __call__(self, weight: Tensor, gradient: Tensor) -> Tensor:
-        return _SgdStep(weight, gradient, self.rate)
+        return _SgdStep.through(self._handle, weight, gradient, self.rate)
 
 
 @_Softmax.shortcut
@@ -383,13 +449,14 @@ class Softmax(Primitive):
 
     The primitive of `softmax`.
     """
+    _op = _Softmax
 
     def __init__(self, axis: int = -1) -> None:
         Primitive.__init__(self, _Softmax)
         self.axis = axis
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Softmax(x, self.axis)
+        return _Softmax.through(self._handle, x, self.axis)
 
 
 @_Sub.shortcut
@@ -413,12 +480,13 @@ class Sub(Primitive):
 
     The primitive of `sub`.
     """
+    _op = _Sub
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Sub)
 
     def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
-        return _Sub(a, b)
+        return _Sub.through(self._handle, a, b)
 
 
 @_Sum.shortcut
@@ -443,6 +511,7 @@ class Sum(Primitive):
 
     The primitive of `sum`.
     """
+    _op = _Sum
 
     def __init__(
         self, axes: tuple[int, ...] | int | list[int] | None = None, keep_dims: bool = False
@@ -452,7 +521,7 @@ class Sum(Primitive):
         self.keep_dims = keep_dims
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Sum(x, self.axes, self.keep_dims)
+        return _Sum.through(self._handle, x, self.axes, self.keep_dims)
 
 
 @_Tanh.shortcut
@@ -472,12 +541,13 @@ class Tanh(Primitive):
 
     The primitive of `tanh`.
     """
+    _op = _Tanh
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Tanh)
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Tanh(x)
+        return _Tanh.through(self._handle, x)
 
 
 @_Transpose.shortcut
@@ -500,9 +570,10 @@ class Transpose(Primitive):
 
     The primitive of `transpose`.
     """
+    _op = _Transpose
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Transpose)
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Transpose(x)
+        return _Transpose.through(self._handle, x)

@@ -12,11 +12,15 @@ const opgen::OpDef Add::def = {
     {{"out", opgen::kTensor}}
 };
 
+opgen::GradSlot Add::grad_slot;
+
 const opgen::OpDef Argmax::def = {
     "nn_ops",
     name,
     {{"x", opgen::kTensor}},
     {{"index", opgen::kTensor}}
 };
+
+opgen::GradSlot Argmax::grad_slot;
 
 }  // namespace nn_ops

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <tuple>
+
 #include "opgen/op.h"
 
 static_assert(OPGEN_ABI_VERSION == 1, "generated for another opgen: run go generate");
@@ -19,6 +21,11 @@ struct Add : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor a, opgen::Tensor b, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// The position of the first largest element along the last axis.
@@ -31,6 +38,11 @@ struct Argmax : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor x, opgen::MutableTensor index);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on, opgen::Tensor x, opgen::Tensor index, opgen::Tensor index_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

@@ -12,4 +12,6 @@ const opgen::OpDef CrossEntropy::def = {
     {{"loss", opgen::kTensor}}
 };
 
+opgen::GradSlot CrossEntropy::grad_slot;
+
 }  // namespace nn_ops

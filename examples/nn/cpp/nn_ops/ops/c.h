@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <tuple>
+
 #include "opgen/op.h"
 
 static_assert(OPGEN_ABI_VERSION == 1, "generated for another opgen: run go generate");
@@ -26,6 +28,16 @@ struct CrossEntropy : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
       Reduction reduction,
       opgen::MutableTensor loss
   );
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on,
+      opgen::Tensor logits,
+      opgen::Tensor labels,
+      Reduction reduction,
+      opgen::Tensor loss,
+      opgen::Tensor loss_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

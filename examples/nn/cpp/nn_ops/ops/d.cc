@@ -12,4 +12,6 @@ const opgen::OpDef Div::def = {
     {{"out", opgen::kTensor}}
 };
 
+opgen::GradSlot Div::grad_slot;
+
 }  // namespace nn_ops

@@ -7,4 +7,15 @@ namespace nn_ops {
 
 const opgen::OpDef Exp::def = {"nn_ops", name, {{"x", opgen::kTensor}}, {{"out", opgen::kTensor}}};
 
+opgen::GradSlot Exp::grad_slot;
+
+const opgen::OpDef Expand::def = {
+    "nn_ops",
+    name,
+    {{"x", opgen::kTensor}, {"shape", opgen::kTupleOf | opgen::kInt}},
+    {{"out", opgen::kTensor}}
+};
+
+opgen::GradSlot Expand::grad_slot;
+
 }  // namespace nn_ops

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <cstdint>
+
 #include "opgen/op.h"
 
 static_assert(OPGEN_ABI_VERSION == 1, "generated for another opgen: run go generate");
@@ -16,6 +18,32 @@ struct Exp : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor x, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on, opgen::Tensor x, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
+};
+
+/// Broadcasts x to a shape.
+///
+/// - out: Shaped like shape.
+struct Expand : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "expand";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = void(
+      Device& on, opgen::Tensor x, opgen::Span<std::int64_t> shape, opgen::MutableTensor out
+  );
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on,
+      opgen::Tensor x,
+      opgen::Span<std::int64_t> shape,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

@@ -12,11 +12,15 @@ const opgen::OpDef Matmul::def = {
     {{"out", opgen::kTensor}}
 };
 
+opgen::GradSlot Matmul::grad_slot;
+
 const opgen::OpDef Mul::def = {
     "nn_ops",
     name,
     {{"a", opgen::kTensor}, {"b", opgen::kTensor}},
     {{"out", opgen::kTensor}}
 };
+
+opgen::GradSlot Mul::grad_slot;
 
 }  // namespace nn_ops

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <tuple>
+
 #include "opgen/op.h"
 
 static_assert(OPGEN_ABI_VERSION == 1, "generated for another opgen: run go generate");
@@ -19,6 +21,11 @@ struct Matmul : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor a, opgen::Tensor b, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Multiplies two tensors, which broadcast.
@@ -32,6 +39,11 @@ struct Mul : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor a, opgen::Tensor b, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

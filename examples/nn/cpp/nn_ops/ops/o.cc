@@ -12,4 +12,6 @@ const opgen::OpDef OneHot::def = {
     {{"out", opgen::kTensor}}
 };
 
+opgen::GradSlot OneHot::grad_slot;
+
 }  // namespace nn_ops

@@ -26,6 +26,16 @@ struct OneHot : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
       opgen::DType dtype,
       opgen::MutableTensor out
   );
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on,
+      opgen::Tensor labels,
+      std::int64_t classes,
+      opgen::DType dtype,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

@@ -7,6 +7,8 @@ namespace nn_ops {
 
 const opgen::OpDef Relu::def = {"nn_ops", name, {{"x", opgen::kTensor}}, {{"out", opgen::kTensor}}};
 
+opgen::GradSlot Relu::grad_slot;
+
 const opgen::OpDef Reshape::def = {
     "nn_ops",
     name,
@@ -14,11 +16,15 @@ const opgen::OpDef Reshape::def = {
     {{"out", opgen::kTensor}}
 };
 
+opgen::GradSlot Reshape::grad_slot;
+
 const opgen::OpDef RmsNorm::def = {
     "nn_ops",
     name,
     {{"x", opgen::kTensor}, {"weight", opgen::kTensor}, {"eps", opgen::kFloat}},
     {{"out", opgen::kTensor}, {"scale", opgen::kTensor}}
 };
+
+opgen::GradSlot RmsNorm::grad_slot;
 
 }  // namespace nn_ops

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 
 #include "opgen/op.h"
 
@@ -18,6 +19,11 @@ struct Relu : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor x, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on, opgen::Tensor x, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Gives the elements another shape.
@@ -32,6 +38,15 @@ struct Reshape : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   using Kernel = void(
       Device& on, opgen::Tensor x, opgen::Span<std::int64_t> shape, opgen::MutableTensor out
   );
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on,
+      opgen::Tensor x,
+      opgen::Span<std::int64_t> shape,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Scales each row to a root mean square of one, then by a weight.
@@ -53,6 +68,18 @@ struct RmsNorm : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
       opgen::MutableTensor out,
       opgen::MutableTensor scale
   );
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on,
+      opgen::Tensor x,
+      opgen::Tensor weight,
+      double eps,
+      opgen::Tensor out,
+      opgen::Tensor scale,
+      opgen::Tensor out_grad,
+      opgen::Tensor scale_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

@@ -12,12 +12,16 @@ const opgen::OpDef SgdStep::def = {
     {{"out", opgen::kTensor}}
 };
 
+opgen::GradSlot SgdStep::grad_slot;
+
 const opgen::OpDef Softmax::def = {
     "nn_ops",
     name,
     {{"x", opgen::kTensor}, {"axis", opgen::kInt}},
     {{"out", opgen::kTensor}}
 };
+
+opgen::GradSlot Softmax::grad_slot;
 
 const opgen::OpDef Sub::def = {
     "nn_ops",
@@ -26,11 +30,15 @@ const opgen::OpDef Sub::def = {
     {{"out", opgen::kTensor}}
 };
 
+opgen::GradSlot Sub::grad_slot;
+
 const opgen::OpDef Sum::def = {
     "nn_ops",
     name,
     {{"x", opgen::kTensor}, {"axes", opgen::kTupleOf | opgen::kInt}, {"keep_dims", opgen::kBool}},
     {{"out", opgen::kTensor}}
 };
+
+opgen::GradSlot Sum::grad_slot;
 
 }  // namespace nn_ops

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
 #include "opgen/op.h"
 
@@ -21,6 +22,16 @@ struct SgdStep : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::MutableTensor weight, opgen::Tensor gradient, double rate);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on,
+      opgen::Tensor weight,
+      opgen::Tensor gradient,
+      double rate,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Turns scores into probabilities along an axis.
@@ -31,6 +42,11 @@ struct Softmax : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor x, std::int64_t axis, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on, opgen::Tensor x, std::int64_t axis, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Subtracts b from a. They broadcast.
@@ -44,6 +60,11 @@ struct Sub : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor a, opgen::Tensor b, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Adds up the elements along some axes.
@@ -62,6 +83,16 @@ struct Sum : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
       bool keep_dims,
       opgen::MutableTensor out
   );
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on,
+      opgen::Tensor x,
+      std::optional<opgen::Span<std::int64_t>> axes,
+      bool keep_dims,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

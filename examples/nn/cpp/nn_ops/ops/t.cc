@@ -7,11 +7,15 @@ namespace nn_ops {
 
 const opgen::OpDef Tanh::def = {"nn_ops", name, {{"x", opgen::kTensor}}, {{"out", opgen::kTensor}}};
 
+opgen::GradSlot Tanh::grad_slot;
+
 const opgen::OpDef Transpose::def = {
     "nn_ops",
     name,
     {{"x", opgen::kTensor}},
     {{"out", opgen::kTensor}}
 };
+
+opgen::GradSlot Transpose::grad_slot;
 
 }  // namespace nn_ops

@@ -16,6 +16,11 @@ struct Tanh : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor x, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on, opgen::Tensor x, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Swaps the last two axes.
@@ -28,6 +33,11 @@ struct Transpose : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor x, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on, opgen::Tensor x, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace nn_ops

@@ -1,0 +1,48 @@
+"""Trains a small classifier to tell three arms of a spiral apart. cmd/train is the same in Go."""
+
+from collections.abc import Iterator
+
+import nn_ops
+import numpy as np
+from nn_ops import Tensor
+from numpy.typing import NDArray
+
+POINTS, HIDDEN, CLASSES, STEPS, RATE = 150, 24, 3, 100, 0.5
+
+
+def spiral() -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    index = np.arange(POINTS, dtype=np.int64)
+    labels, radius = index % CLASSES, (index + 10) / POINTS
+    angle = 2 * np.pi * labels / CLASSES + 3 * radius
+    return np.stack([radius * np.cos(angle), radius * np.sin(angle)], axis=1), labels
+
+
+def initial_weights() -> list[NDArray[np.float64]]:
+    """These follow a formula, not a random generator, so every language can start from them."""
+    shapes = [(2, HIDDEN), (HIDDEN,), (HIDDEN,), (HIDDEN, CLASSES)]
+    return [0.5 * np.sin(np.arange(1.0, np.prod(shape) + 1) ** 2).reshape(shape) for shape in shapes]
+
+
+def scores(x: Tensor, w1: Tensor, bias: Tensor, gain: Tensor, w2: Tensor) -> Tensor:
+    hidden, _ = nn_ops.rms_norm(nn_ops.tanh(nn_ops.add(nn_ops.matmul(x, w1), bias)), gain)
+    return nn_ops.matmul(nn_ops.relu(hidden), w2)
+
+
+def train() -> Iterator[float]:
+    """Yields the loss before each step."""
+    x, labels = map(nn_ops.from_dlpack, spiral())
+    weights = [nn_ops.from_dlpack(array).requires_grad_() for array in initial_weights()]
+    for _ in range(STEPS):
+        loss = nn_ops.cross_entropy(scores(x, *weights), labels)
+        loss.backward()
+        with nn_ops.no_grad():
+            for weight in weights:
+                assert weight.grad is not None
+                nn_ops.sgd_step(weight, weight.grad, RATE)
+                weight.grad = None
+        yield float(np.from_dlpack(loss.detach()))
+
+
+if __name__ == "__main__":
+    for step, value in enumerate(train()):
+        print(step, value)

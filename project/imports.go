@@ -1,0 +1,70 @@
+package project
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/goopgen/go-opgen/opgen"
+	"github.com/goopgen/go-opgen/opgen/mindspore"
+	"github.com/goopgen/go-opgen/opgen/yamlfile"
+)
+
+// loadImports reads the specs of the libraries whose ops formulas may call. It
+// reports false if one cannot be read.
+func (c *Config) loadImports(r *opgen.Report) (libs []*opgen.Library, ok bool) {
+	for _, path := range c.Imports {
+		lib, err := c.loadImport(path.Name)
+		if err == nil && (lib.Name == c.Name.Name || slices.ContainsFunc(libs, func(l *opgen.Library) bool { return l.Name == lib.Name })) {
+			err = fmt.Errorf("another library here is named %s too", lib.Name)
+		}
+		if err != nil {
+			r.Errorf(path.Pos, "cannot import %s: %v", path.Name, err).Hintf("name the Go package of an op library that go.mod requires")
+			continue
+		}
+		libs = append(libs, lib)
+	}
+	return libs, len(libs) == len(c.Imports)
+}
+
+func (c *Config) loadImport(path string) (*opgen.Library, error) {
+	var stderr bytes.Buffer
+	cmd := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", "--", path)
+	cmd.Dir, cmd.Stderr = c.Dir, &stderr
+	dir, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
+	}
+
+	var report opgen.Report // its warnings are its authors' concern
+	config, err := findConfig(string(bytes.TrimSpace(dir)), &report)
+	if err != nil {
+		return nil, err
+	}
+	specs, err := yamlfile.Read(config.Specs...)
+	if err != nil {
+		return nil, err
+	}
+	lib := mindspore.Load(config.Name.Name, specs, &report)
+	if report.Errors() > 0 {
+		return nil, errors.New("its config or specs have errors")
+	}
+	return lib, nil
+}
+
+// findConfig returns the config that generates into out, from there or a folder above.
+func findConfig(out string, r *opgen.Report) (*Config, error) {
+	for dir := out; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ConfigName)); err != nil {
+			continue
+		}
+		if config, err := ReadConfig(filepath.Join(dir, ConfigName), r); err != nil || config.Out == out {
+			return config, err
+		}
+	}
+	return nil, fmt.Errorf("no %s generates into %s", ConfigName, out)
+}

@@ -1,0 +1,79 @@
+package adapter
+
+import (
+	"slices"
+
+	rt "github.com/goopgen/go-opgen/runtime"
+)
+
+// A Removal undoes the registration of a hook, kernel or bprop.
+type Removal struct{ remove func() }
+
+// Remove does so. It may be called again.
+func (r *Removal) Remove() { r.remove() }
+
+func removal(remove func(), err error) (*Removal, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Removal{remove}, nil
+}
+
+// AddTensorHook has a function called with a tensor's gradient.
+func AddTensorHook(tensor, function int64) (*Removal, error) {
+	return withValue(tensor, func(v rt.Value) (*Removal, error) {
+		hook, err := Python.TensorHook(function)
+		if err != nil {
+			return nil, err
+		}
+		return removal(v.Tensor().RegisterHook(hook))
+	})
+}
+
+// RegisterKernel gives a generated op a kernel. With withAttrs, its first arg is
+// the attributes, as pairs.
+func RegisterKernel(library, op, device string, dtypes int64, withAttrs bool, function int64) (*Removal, error) {
+	found, err := rt.FindOp(library, op)
+	if err != nil {
+		return nil, err
+	}
+	devices := []rt.Device{rt.CPU, rt.GPU, rt.Ascend}
+	on := slices.IndexFunc(devices, func(d rt.Device) bool { return d.String() == device })
+	if on < 0 {
+		return nil, rt.ErrValue.Errorf("the device must be one of %v, not %q", devices, device)
+	}
+	f, err := Python.Kernel(function)
+	if err != nil {
+		return nil, err
+	}
+	run := rt.KernelOf(f)
+	if withAttrs {
+		run = func(c *rt.Call) error {
+			result, err := f.Call(c.Context(), append([]rt.Value{attrPairs(c.Attrs())}, c.Args()...)...)
+			if err != nil {
+				return err
+			}
+			return c.ReturnAll(result)
+		}
+	}
+	return withValue(dtypes, func(v rt.Value) (*Removal, error) {
+		var options []rt.KernelOption
+		for i := range v.Len() {
+			options = append(options, rt.As[rt.DType](v.Index(i)))
+		}
+		return removal(found.Override(devices[on], run, options...))
+	})
+}
+
+// RegisterBprop gives a generated op a gradient.
+func RegisterBprop(library, op string, function int64) (*Removal, error) {
+	found, err := rt.FindOp(library, op)
+	if err != nil {
+		return nil, err
+	}
+	f, err := Python.Callable(function)
+	if err != nil {
+		return nil, err
+	}
+	return removal(found.OverrideGradient(rt.BpropOf(f)))
+}

@@ -1,0 +1,63 @@
+//go:build opgen_python
+
+// From Go into Python: the trampoline, and the start of an embedded interpreter.
+
+#include "bridge.h"
+
+PyObject* PyInit__native(void);
+
+int opgen_read_reply(PyObject* object, OpgenReply* reply) {
+  reply->object = object;
+  return object != NULL && opgen_from_python(object, &reply->value, &reply->scratch);
+}
+
+void opgen_end_reply(OpgenReply* reply) {
+  opgen_end_scratch(&reply->scratch);
+  Py_XDECREF(reply->object);
+}
+
+int opgen_call_python(PyObject* callable, const OpgenValue* args, int no_grad, OpgenReply* reply) {
+  PyObject* function = opgen_resolve(callable);  // first, since converting can run other code
+  PyObject* tuple = opgen_to_python(args);
+  PyObject* result = NULL;
+  if (function == Py_None) {
+    PyErr_SetString(PyExc_ReferenceError, "the Python object that had this function is gone");
+  } else if (function != NULL && tuple != NULL) {
+    const int outer = opgen_no_grad;
+    opgen_no_grad = no_grad;
+    result = PyObject_Call(function, tuple, NULL);
+    opgen_no_grad = outer;
+  }
+  Py_XDECREF(tuple);
+  Py_XDECREF(function);
+  reply->scratch.computed = 1;
+  return opgen_read_reply(result, reply);
+}
+
+const char* opgen_start_python(const char* executable) {
+  if (Py_IsInitialized()) return "Python is already running";
+  PyImport_AppendInittab(OPGEN_BUILTIN_MODULE, PyInit__native);
+
+  // With its own executable, Python finds a virtual environment as it always does.
+  PyConfig config;
+  PyConfig_InitPythonConfig(&config);
+  config.install_signal_handlers = 0;  // signals are the Go program's business
+  config.parse_argv = 0;
+  PyStatus status = PyConfig_SetBytesString(&config, &config.executable, executable);
+  if (!PyStatus_Exception(status)) status = Py_InitializeFromConfig(&config);
+  PyConfig_Clear(&config);
+  if (PyStatus_Exception(status)) return status.err_msg != NULL ? status.err_msg : "Python exited";
+  // Before 3.13, the thread that first imports this counts as the main one, and
+  // shutdown waits for it to end.
+  Py_XDECREF(PyImport_ImportModule("threading"));
+  PyErr_Clear();
+  PyEval_SaveThread();
+  return NULL;
+}
+
+int opgen_alias_builtin(const char* name) {
+  PyObject* module = PyImport_ImportModule(OPGEN_BUILTIN_MODULE);
+  const int ok = module != NULL && PyDict_SetItemString(PyImport_GetModuleDict(), name, module) == 0;
+  Py_XDECREF(module);
+  return ok;
+}

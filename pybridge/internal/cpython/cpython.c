@@ -1,0 +1,88 @@
+//go:build opgen_python
+
+#include "cpython.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+// While Python shuts down, it ends any other thread that asks for the GIL, which
+// Go cannot survive. So such threads are counted, and turned away in time.
+static atomic_int closing, waiting;
+static pthread_t closer;
+
+static int may_wait(void) {
+  waiting++;
+  if (Py_IsInitialized() && (!closing || pthread_equal(pthread_self(), closer))) return 1;
+  waiting--;
+  return 0;
+}
+
+PyObject* opgen_close(PyObject* Py_UNUSED(self), PyObject* Py_UNUSED(unused)) {
+  closer = pthread_self();
+  closing = 1;
+  // In the child of a fork, the threads that were counted do not exist.
+  for (int tries = 0; waiting > 0 && tries < 1000; tries++) {
+    PyThreadState* state = PyEval_SaveThread();
+    usleep(1000);
+    PyEval_RestoreThread(state);
+  }
+  Py_RETURN_NONE;
+}
+
+int opgen_lock(void) {
+  if (!may_wait()) return -1;
+  if (PyGILState_GetThisThreadState() == NULL) {
+    // One Ensure that is never undone keeps this thread's state. Making it anew
+    // for each call would cost thirty times the call.
+    PyGILState_Ensure();
+    PyEval_SaveThread();
+  }
+  const PyGILState_STATE state = PyGILState_Ensure();
+  waiting--;
+  return (int)state;
+}
+
+void opgen_unlock(int state) { PyGILState_Release((PyGILState_STATE)state); }
+
+PyThreadState* opgen_pause(void) { return Py_IsInitialized() && PyGILState_Check() ? PyEval_SaveThread() : NULL; }
+
+void opgen_resume(PyThreadState* state) {
+  if (!may_wait()) {
+    for (;;) pause();  // a daemon thread, in a process that is about to end
+  }
+  PyEval_RestoreThread(state);
+  waiting--;
+}
+
+PyObject* opgen_catch(void) {
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  PyErr_NormalizeException(&type, &value, &traceback);
+  if (traceback != NULL) PyException_SetTraceback(value, traceback);
+  Py_XDECREF(type);
+  Py_XDECREF(traceback);
+  return value;
+}
+
+void opgen_reraise(PyObject* exception) {
+  PyErr_Restore(Py_NewRef(Py_TYPE(exception)), Py_NewRef(exception), PyException_GetTraceback(exception));
+}
+
+PyObject* opgen_format(PyObject* exception) {
+  PyObject* module = PyImport_ImportModule("traceback");
+  PyObject* lines = module != NULL ? PyObject_CallMethod(module, "format_exception", "O", exception) : NULL;
+  PyObject* nothing = lines != NULL ? PyUnicode_FromString("") : NULL;
+  PyObject* text = nothing != NULL ? PyUnicode_Join(nothing, lines) : NULL;
+  PyObject* bytes = text != NULL ? PyUnicode_AsEncodedString(text, "utf-8", "backslashreplace") : NULL;
+  Py_XDECREF(module);
+  Py_XDECREF(lines);
+  Py_XDECREF(nothing);
+  Py_XDECREF(text);
+  PyErr_Clear();
+  return bytes;
+}
+
+PyObject* opgen_resolve(PyObject* object) {
+  return PyWeakref_CheckRefExact(object) ? PyObject_CallNoArgs(object) : Py_NewRef(object);
+}

@@ -1,0 +1,38 @@
+//go:build opgen_python
+
+// Package cpython is what the bridge needs of CPython's API: the GIL, references
+// and exceptions.
+package cpython
+
+// #include "cpython.h"
+import "C"
+
+import (
+	"errors"
+	"runtime"
+)
+
+var errNotRunning = errors.New("the Python interpreter is not running")
+
+// Do runs f with the GIL, from any goroutine, whether or not it has it already.
+func Do(f func() error) error {
+	runtime.LockOSThread() // the GIL belongs to a thread
+	defer runtime.UnlockOSThread()
+	state := C.opgen_lock()
+	if state < 0 {
+		return errNotRunning
+	}
+	defer C.opgen_unlock(state)
+	defer Flush()
+	return f()
+}
+
+// Pause lets other threads have the GIL. It is for a goroutine that Python has
+// called, and so cannot leave its thread. It returns nil if there is nothing to resume.
+func Pause() (resume func()) {
+	state := C.opgen_pause()
+	if state == nil {
+		return nil
+	}
+	return func() { C.opgen_resume(state) }
+}

@@ -1,0 +1,53 @@
+"""Kernels and gradients in Python, for generated ops."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from ._handles import RemovableHandle, lend, require_callable
+from ._native import DType, Op, glue
+
+Function = Callable[..., Any]
+
+_bprops: dict[tuple[str, str], list[Function]] = {}
+
+
+def _find(op: object) -> Op[object]:
+    found = getattr(op, "_op", None)
+    if not isinstance(found, Op):
+        raise TypeError(f"expected a generated function or primitive class, not {op!r}")
+    return found
+
+
+def register_kernel(
+    op: object, kernel: Function, *, device: str = "cpu", dtypes: Iterable[DType] = (), with_attrs: bool = False
+) -> RemovableHandle:
+    """
+    Gives a generated function or class a kernel, which comes before those in Go or C++.
+
+    The kernel takes all args, and returns the results that are not in place, as
+    tensors or arrays. With no dtypes it serves all. With with_attrs, its first
+    parameter is a dict of the primitive's attributes.
+    """
+    found = _find(op)
+    require_callable(kernel)
+    run = (lambda attrs, *args: kernel(dict(attrs), *args)) if with_attrs else kernel
+
+    def register(dtypes_id: int, run_id: int) -> int:
+        return glue.adapter_RegisterKernel(found.library, found.name, device, dtypes_id, with_attrs, run_id)
+
+    return RemovableHandle(lend(register, tuple(dtypes), run))
+
+
+def register_bprop(op: object, bprop: Function) -> RemovableHandle:
+    """Gives a generated function or class a gradient, bprop(*args, out, dout), which comes before any other."""
+    found = _find(op)
+    require_callable(bprop)
+    removal = lend(lambda key: glue.adapter_RegisterBprop(found.library, found.name, key), bprop)
+    registered = _bprops.setdefault((found.library, found.name), [])
+    registered.append(bprop)
+    return RemovableHandle(removal, lambda: registered.remove(bprop))
+
+
+def registered_bprop(op: Op[object]) -> Function | None:
+    registered = _bprops.get((op.library, op.name))
+    return registered[-1] if registered else None

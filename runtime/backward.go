@@ -1,0 +1,308 @@
+package runtime
+
+import (
+	"context"
+	"slices"
+)
+
+// A Backward is one step of a backward pass, as an op's gradient function sees
+// it. It and its tensors are only lent to that function.
+//
+// Args are as the kernel saw them: promoted, and broadcast by the shape rules.
+// Their gradients must have the same shapes and types; the runtime undoes the rest.
+type Backward struct {
+	ctx  context.Context
+	pass *pass
+	node *node
+
+	douts []*Tensor // by output; nil until one is needed
+	grads []Value   // by arg
+	temps []*Tensor // released when the step ends
+}
+
+// Context returns the context for the ops that a gradient calls. In it, they are
+// recorded if gradients of gradients are wanted.
+func (b *Backward) Context() context.Context { return b.ctx }
+
+// Op returns the op whose gradient this is.
+func (b *Backward) Op() *Op { return b.node.op }
+
+// DType returns the element type that picked the op's kernel.
+func (b *Backward) DType() DType { return b.node.dtype }
+
+// Attr returns an attribute, as [Call.Attr] does.
+func (b *Backward) Attr(name string) (Value, bool) {
+	return lendAttr(b.node.op, b.node.primitive, name, &b.temps)
+}
+
+// Needs reports whether the gradient of argument i is wanted.
+func (b *Backward) Needs(arg int) bool {
+	for _, input := range b.node.inputs {
+		if input.arg == arg && b.pass.wants(input.variable) {
+			return true
+		}
+	}
+	return false
+}
+
+// Arg returns argument i.
+func (b *Backward) Arg(i int) Value { return b.value(i) }
+
+// Out returns result i.
+func (b *Backward) Out(i int) Value { return b.value(len(b.node.op.Args) + i) }
+
+// value returns a saved arg or result. In a recorded pass, it has its history again.
+func (b *Backward) value(i int) Value {
+	v := b.node.values[i]
+	if !b.pass.CreateGraph {
+		return v
+	}
+	return Must(v.MapTensors(func(t *Tensor) (*Tensor, error) {
+		if saved := savedOf(t); saved.history != nil {
+			t = b.temporary(Must(t.Detach()))
+			t.history = saved.history.retain()
+		}
+		return t, nil
+	}))
+}
+
+// Dout returns the gradient that arrives for result i: zeros if the result was
+// not used, and None if it holds no tensor.
+func (b *Backward) Dout(i int) Value {
+	op, first := b.node.op, 0
+	for j := range i {
+		if op.Returns[j].Type.isOneTensor() {
+			first++
+			continue
+		}
+		for range b.node.values[len(op.Args)+j].Tensors {
+			first++
+		}
+	}
+	if op.Returns[i].Type.isOneTensor() {
+		return tensorValue(b.dout(first))
+	}
+	result, start := b.node.values[len(op.Args)+i], first
+	douts := Must(result.MapTensors(func(*Tensor) (*Tensor, error) {
+		first++
+		return b.dout(first - 1), nil
+	}))
+	if first == start && op.Returns[i].Type.Elem() != TensorType {
+		return None
+	}
+	return douts
+}
+
+func (b *Backward) dout(output int) *Tensor {
+	if b.douts[output] == nil {
+		v := &b.node.outputs[output]
+		b.douts[output] = b.temporary(Must(Zeros(v.dtype, v.dims...)))
+	}
+	return b.douts[output]
+}
+
+// SetGrad sets the gradient of argument i: a tensor, or one for each tensor in
+// the arg. None, or setting nothing, means zero. The pass takes the tensors over.
+func (b *Backward) SetGrad(arg int, grad Value) { b.grads[arg] = grad }
+
+func (b *Backward) temporary(t *Tensor) *Tensor {
+	b.temps = append(b.temps, t)
+	return t
+}
+
+// run sends the gradients of n's outputs on to its inputs.
+func (b *Backward) run(p *pass, n *node) (err error) {
+	b.ctx, b.pass, b.node = p.ctx, p, n
+	defer b.end()
+	defer catchPanic(&err)
+	for i := range n.outputs {
+		b.douts = append(b.douts, p.pending[&n.outputs[i]])
+	}
+	if n.builtin != nil {
+		return b.runBuiltin()
+	}
+
+	if err := n.checkVersions(); err != nil {
+		return err
+	}
+	for range n.op.Args {
+		b.grads = append(b.grads, Value{})
+	}
+	if p.CreateGraph && n.gradient != formulaGradient {
+		b.probeDouts()
+	}
+	gradient := n.gradient
+	if n.primitive != nil {
+		if gradient, err = n.primitive.runHookIn(b, gradient); err != nil {
+			return err
+		}
+	}
+	if gradient == nil {
+		return ErrNoKernel.Errorf("it has none: give it a grad formula or a gradient function, or declare it non-differentiable")
+	}
+	if err := gradient.run(b); err != nil {
+		return err
+	}
+	for _, grad := range b.grads {
+		for t := range grad.Tensors {
+			if !b.isLent(t) {
+				b.temporary(t)
+			}
+		}
+	}
+	for _, input := range n.inputs {
+		if err := b.deliver(input, gradient == formulaGradient); err != nil {
+			return argError("the gradient of "+n.op.Args[input.arg].Name, err)
+		}
+	}
+	return nil
+}
+
+func (b *Backward) runBuiltin() error {
+	for _, input := range b.node.inputs {
+		grad, err := b.node.builtin(b.douts[0], b.pass.CreateGraph)
+		if err == nil {
+			err = b.pass.send(input.variable, grad)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Backward) end() {
+	for i := range b.node.outputs {
+		b.pass.take(&b.node.outputs[i]).Release()
+	}
+	for _, t := range b.temps {
+		t.Release()
+	}
+	clear(b.temps)
+	clear(b.douts)
+	b.temps, b.douts, b.grads = b.temps[:0], b.douts[:0], emptied(b.grads)
+}
+
+func (b *Backward) isLent(t *Tensor) bool {
+	return slices.Contains(b.temps, t) || slices.Contains(b.douts, t) || contains(b.node.values, t)
+}
+
+func (n *node) checkVersions() error {
+	for i, v := range n.values {
+		for t := range v.Tensors {
+			if t.storage == &layoutOnly || t.storage.version.Load() == savedOf(t).version {
+				continue
+			}
+			if i < len(n.op.Args) {
+				return ErrValue.Errorf("it needs its arg %s, which has since been changed in place", n.op.Args[i].Name)
+			}
+			return ErrValue.Errorf("it needs its result %s, which has since been changed in place", n.op.Returns[i-len(n.op.Args)].Name)
+		}
+	}
+	return nil
+}
+
+// probeDouts gives every incoming gradient a history. A function that is made of
+// ops then returns tensors with one, and a function that computes on raw elements
+// shows itself by not doing so.
+func (b *Backward) probeDouts() {
+	for i := range b.douts {
+		if dout := b.dout(i); dout.history == nil && differentiable(dout.dtype) {
+			b.douts[i] = Must(b.temporary(Must(dout.Detach())).RequireGrad())
+		}
+	}
+}
+
+// deliver checks one gradient and sends it on. Errors complete a sentence about it.
+func (b *Backward) deliver(in input, fromFormula bool) error {
+	if !b.pass.wants(in.variable) {
+		return nil
+	}
+	grad, err := b.gradientOf(in, fromFormula)
+	if grad == nil || err != nil {
+		return err
+	}
+	if fromFormula {
+		grad = b.fit(grad, in.variable)
+	}
+	if err := in.variable.check(grad); err != nil {
+		return err
+	}
+
+	if i := slices.Index(b.temps, grad); i >= 0 && len(b.node.inputs) == 1 && grad.history == nil {
+		b.temps[i] = nil // no other input can want it, so it needs no second owner
+	} else if grad, err = b.pass.adopt(grad); err != nil {
+		return err
+	}
+	if b.pass.CreateGraph && !fromFormula && grad.history == nil {
+		sources := slices.Clone(b.douts)
+		for _, input := range b.node.inputs {
+			sources = append(sources, &Tensor{history: input.variable})
+		}
+		derive(grad, noGradient("the gradient function of %s is not made of ops, so it has no gradient itself", b.node.op.Name), sources...)
+	}
+	return b.pass.send(in.variable, grad)
+}
+
+// gradientOf picks an input's tensor out of its arg's gradient. It is nil for None.
+func (b *Backward) gradientOf(in input, fromFormula bool) (*Tensor, error) {
+	grad := b.grads[in.arg]
+	if grad.IsNone() {
+		return nil, nil
+	}
+	if b.node.op.Args[in.arg].Type.isOneTensor() {
+		if grad.typ != TensorType {
+			return nil, ErrType.Errorf("must be a tensor, not %s", grad.describe())
+		}
+		return grad.tensor(), nil
+	}
+	if fromFormula && in.item >= grad.Len() {
+		return nil, ErrValue.Errorf("has only %d tensors", grad.Len())
+	} else if fromFormula {
+		return grad.Index(in.item).Tensor(), nil
+	}
+	skip := in.item
+	return matchingTensor(b.node.values[in.arg], grad, &skip)
+}
+
+// matchingTensor finds what stands in grad where a tensor stands in arg, after skipping some.
+func matchingTensor(arg, grad Value, skip *int) (*Tensor, error) {
+	switch {
+	case arg.typ == TensorType:
+		if *skip--; *skip >= 0 || grad.IsNone() {
+			return nil, nil
+		}
+		if grad.typ != TensorType {
+			return nil, ErrType.Errorf("must be a tensor, not %s", grad.describe())
+		}
+		return grad.tensor(), nil
+	case arg.typ.IsSequence() && !grad.IsNone() && grad.Len() != arg.Len():
+		return nil, ErrValue.Errorf("must have %d items, not be %v", arg.Len(), grad)
+	}
+	for i := range arg.Len() {
+		item := None
+		if !grad.IsNone() {
+			item = grad.Index(i)
+		}
+		if t, err := matchingTensor(arg.Index(i), item, skip); *skip < 0 || err != nil {
+			return t, err
+		}
+	}
+	return nil, nil
+}
+
+// fit undoes broadcasting and promotion that a formula's own ops brought in, or
+// that a kernel with no shape rule did.
+func (b *Backward) fit(grad *Tensor, v *variable) *Tensor {
+	if !slices.Equal(grad.Shape(), v.dims) && broadcasts(v.dims, grad.Shape()) && differentiable(grad.dtype) {
+		grad = b.temporary(Must(sumTo(grad, v.dims, 0, b.pass.CreateGraph)))
+	}
+	if grad.dtype != v.dtype {
+		grad = b.temporary(Must(trackedCast(grad, v.dtype, b.pass.CreateGraph)))
+	}
+	return grad
+}
+
+func broadcasts(from, to []int) bool {
+	return len(from) <= len(to) && slices.EqualFunc(from, to[len(to)-len(from):], func(a, b int) bool { return a == b || a == 1 })
+}

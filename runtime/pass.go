@@ -1,0 +1,351 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// GradOptions adjust a backward pass.
+type GradOptions struct {
+	// Seeds are the gradients of the outputs. One that is nil or missing means 1,
+	// which needs an output of one element.
+	Seeds []*Tensor
+	// CreateGraph records the pass, so that its results have gradients too. It
+	// implies RetainGraph.
+	CreateGraph bool
+	// RetainGraph keeps the saved tensors for another pass.
+	RetainGraph bool
+	// AllowUnused makes [Gradients] return nil, not an error, for an input that no
+	// gradient reaches.
+	AllowUnused bool
+}
+
+// Backward adds t's gradient with respect to each leaf to that leaf's
+// [Tensor.Grad]. If it fails, no leaf has changed.
+func (t *Tensor) Backward(ctx context.Context, options ...GradOptions) error {
+	p := newPass(ctx, MergeOptions(options))
+	defer p.end()
+	if err := p.run([]*Tensor{t}); err != nil {
+		return err
+	}
+	for _, leaf := range p.leaves {
+		if err := p.runHooks(leaf); err != nil {
+			return err
+		}
+	}
+	for _, leaf := range p.leaves {
+		if err := leaf.collect(p.take(leaf), p.CreateGraph); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Gradients returns the gradient of the outputs with respect to each input. It
+// changes no leaf, and runs only the steps that lead to an input.
+func Gradients(ctx context.Context, outputs, inputs []*Tensor, options ...GradOptions) ([]*Tensor, error) {
+	p := newPass(ctx, MergeOptions(options))
+	defer p.end()
+	p.targets = map[*variable]*Tensor{}
+	for i, t := range inputs {
+		if err := requiresGrad(t, "input", i); err != nil {
+			return nil, err
+		}
+		p.targets[t.history] = nil
+	}
+	if err := p.run(outputs); err != nil {
+		return nil, err
+	}
+	for _, leaf := range p.leaves {
+		if err := p.runHooks(leaf); err != nil {
+			return nil, err
+		}
+	}
+
+	grads := make([]*Tensor, len(inputs))
+	for i, t := range inputs {
+		var err error
+		if grad := p.targets[t.history]; grad != nil {
+			grads[i], err = grad.Alias()
+		} else if !p.AllowUnused {
+			err = ErrValue.Errorf("no gradient reaches input %d; to get none for it, allow unused inputs", i)
+		}
+		if err != nil {
+			ValueOf(grads).Release()
+			return nil, err
+		}
+	}
+	return grads, nil
+}
+
+func requiresGrad(t *Tensor, role string, i int) error {
+	if err := t.Err(); err != nil {
+		return fmt.Errorf("%s %d: %w", role, i, err)
+	}
+	if t.history == nil {
+		return ErrValue.Errorf("%s %d does not require grad", role, i)
+	}
+	return nil
+}
+
+// A pass is one walk from some outputs back through the graph. It owns all of its
+// state, so passes can run inside hooks and beside one another.
+type pass struct {
+	GradOptions
+	ctx context.Context
+
+	pending map[*variable]*Tensor // gradients so far; the pass owns both sides
+	queue   nodeQueue
+	leaves  []*variable
+
+	targets map[*variable]*Tensor // nil if all leaves are wanted
+	leading map[*node]bool        // steps that lead to a target
+
+	hooks HookState
+	step  Backward
+}
+
+func newPass(ctx context.Context, options GradOptions) *pass {
+	if ctx == nil {
+		ctx = context.Background()
+	}
+	return &pass{GradOptions: options, ctx: WithGrad(ctx, options.CreateGraph), pending: map[*variable]*Tensor{}}
+}
+
+func (p *pass) end() {
+	for v := range p.pending {
+		p.take(v).Release()
+	}
+	for _, grad := range p.targets {
+		grad.Release()
+	}
+	p.hooks.Clear()
+}
+
+// run visits steps from the latest to the earliest, so each has all its
+// gradients when its turn comes.
+func (p *pass) run(outputs []*Tensor) error {
+	if len(p.Seeds) > len(outputs) {
+		return ErrValue.Errorf("there are %d gradients for %d outputs", len(p.Seeds), len(outputs))
+	}
+	for i, t := range outputs {
+		if err := requiresGrad(t, "output", i); err != nil {
+			return err
+		}
+	}
+	if p.targets != nil {
+		p.findLeading(outputs)
+	}
+	for i, t := range outputs {
+		seed, err := p.seed(i, t)
+		if err == nil {
+			err = p.send(t.history, seed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for done := p.ctx.Done(); len(p.queue) > 0; {
+		if done != nil && p.ctx.Err() != nil {
+			return p.ctx.Err()
+		}
+		if err := p.visit(p.queue.pop()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pass) seed(i int, output *Tensor) (*Tensor, error) {
+	if i >= len(p.Seeds) || p.Seeds[i] == nil {
+		if output.length != 1 {
+			return nil, ErrValue.Errorf("output %d has %d elements, so it needs a gradient to start from", i, output.length)
+		}
+		one, _ := Number(1).tensor(output.dtype) // 1 fits every type
+		defer one.Release()
+		return one.view(output.Shape(), nil, 0)
+	}
+	if err := output.history.check(p.Seeds[i]); err != nil {
+		return nil, KindOf(err).Errorf("the gradient of output %d %w", i, err)
+	}
+	return p.adopt(p.Seeds[i])
+}
+
+// adopt returns an owner of t for the pass, with a history only if the pass is recorded.
+func (p *pass) adopt(t *Tensor) (*Tensor, error) {
+	if p.CreateGraph {
+		return t.Alias()
+	}
+	return t.Detach()
+}
+
+// findLeading marks the steps from which some target can be reached.
+func (p *pass) findLeading(outputs []*Tensor) {
+	var nodes []*node
+	p.leading = map[*node]bool{}
+	see := func(v *variable) {
+		if _, seen := p.leading[v.node]; !seen && v.node != nil {
+			p.leading[v.node], nodes = false, append(nodes, v.node)
+		}
+	}
+	for _, t := range outputs {
+		see(t.history)
+	}
+	for i := 0; i < len(nodes); i++ {
+		for _, input := range nodes[i].inputs {
+			see(input.variable)
+		}
+	}
+	slices.SortFunc(nodes, func(a, b *node) int { return cmp.Compare(a.sequence, b.sequence) })
+	for _, n := range nodes {
+		p.leading[n] = slices.ContainsFunc(n.inputs, func(in input) bool { return p.wants(in.variable) })
+	}
+}
+
+func (p *pass) wants(v *variable) bool {
+	if p.targets == nil {
+		return true
+	}
+	_, isTarget := p.targets[v]
+	return isTarget || p.leading[v.node]
+}
+
+// send adds to v's gradient, and takes grad over.
+func (p *pass) send(v *variable, grad *Tensor) (err error) {
+	if !p.wants(v) {
+		grad.Release()
+		return nil
+	}
+	total, seen := p.pending[v]
+	switch {
+	case seen:
+	case v.retain().node == nil:
+		p.leaves = append(p.leaves, v)
+	default:
+		p.queue.push(v.node)
+	}
+	p.pending[v], err = accumulate(total, grad, p.CreateGraph)
+	return err
+}
+
+// take hands over v's gradient, or nil if it has none.
+func (p *pass) take(v *variable) *Tensor {
+	grad, ok := p.pending[v]
+	if ok {
+		delete(p.pending, v)
+		v.release()
+	}
+	return grad
+}
+
+// runHooks finishes v's gradient, once all of it has arrived.
+func (p *pass) runHooks(v *variable) (err error) {
+	state := v.state.Load()
+	if state == nil && p.targets == nil || p.pending[v] == nil {
+		return nil
+	}
+	if state != nil {
+		for _, hook := range state.currentHooks() {
+			if hook.removed.Load() {
+				continue
+			}
+			if err := p.runHook(v, hook); err != nil {
+				return &opError{"hook", err}
+			}
+		}
+	}
+	if _, isTarget := p.targets[v]; isTarget {
+		p.targets[v], err = p.pending[v].Alias()
+	}
+	return err
+}
+
+func (p *pass) runHook(v *variable, hook Callable) (err error) {
+	defer catchPanic(&err)
+	grad := p.pending[v]
+	// A hook that writes in place must not change what other variables share.
+	if !grad.isPrivate() {
+		private, err := trackedCast(grad, grad.dtype, p.CreateGraph)
+		if err != nil {
+			return err
+		}
+		grad.Release()
+		grad, p.pending[v] = private, private
+	}
+	result, err := hook.Call(p.ctx, tensorValue(grad))
+	if err != nil || result.IsNone() || result.Tensor() == grad {
+		return err
+	}
+	defer result.Release()
+	if err := checkLike(result, tensorValue(grad)); err != nil {
+		return KindOf(err).Errorf("its result %w", err)
+	}
+	grad.Release()
+	p.pending[v], err = p.adopt(result.tensor())
+	return err
+}
+
+var errSpent = errors.New("its saved tensors were freed by an earlier backward pass: retain the graph in that one")
+
+func (p *pass) visit(n *node) error {
+	reached := false
+	for i := range n.outputs {
+		if p.pending[&n.outputs[i]] != nil {
+			reached = true
+		}
+		if err := p.runHooks(&n.outputs[i]); err != nil {
+			return err
+		}
+	}
+	if !reached { // it was queued once for each of its outputs
+		return nil
+	}
+	if p.targets != nil && !p.leading[n] {
+		for i := range n.outputs {
+			p.take(&n.outputs[i]).Release()
+		}
+		return nil
+	}
+
+	err := errSpent
+	if n.enter() {
+		err = p.step.run(p, n)
+		n.leave(err == nil && !p.RetainGraph && !p.CreateGraph)
+	}
+	if err != nil && n.op != nil {
+		return &opError{"gradient of " + n.op.Name, err}
+	}
+	return err
+}
+
+// collect adds to a leaf's gradient, and takes grad over.
+func (v *variable) collect(grad *Tensor, track bool) (err error) {
+	if !grad.isPrivate() { // users change gradients in place, so each must be its own
+		shared := grad
+		defer shared.Release()
+		if grad, err = trackedCast(shared, shared.dtype, track); err != nil {
+			return err
+		}
+	}
+	if v.owners.Load() == 0 {
+		grad.Release()
+		return nil
+	}
+	s := v.ensureState()
+	s.mu.Lock()
+	old := s.grad
+	if old != nil {
+		grad, err = accumulate(grad, Must(old.Alias()), track)
+	}
+	if err != nil {
+		s.mu.Unlock()
+		return err
+	}
+	s.grad = grad
+	s.mu.Unlock()
+	old.Release() // this may run foreign code, so not under the lock
+	return nil
+}
