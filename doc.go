@@ -16,11 +16,12 @@
 //
 // At run time a call goes from a caller to the dispatcher to a kernel:
 //
-//	runtime            tensors, argument binding, dispatch
+//	runtime            tensors, argument binding, dispatch, gradients, primitives
+//	runtime/formula    gradient formulas, as data
 //	runtime/shape      shape rules
 //	runtime/include    the C ABI of kernels, and C++ headers on top
 //	runtime/native     runs C++ kernels; DLPack
-//	pybridge           the Python extension
+//	pybridge           the Python extension, and embedding
 //	pybridge/adapter   what gopy exposes to Python
 //	pybridge/python    the Python sources that every package shares
 //
@@ -28,5 +29,5 @@
 // language, emit knows no YAML, and the runtime knows neither of them, nor Python.
 //
 // testdata has one folder for each golden case, and e2e has the tests that run
-// the command and compile what it writes. examples/nn is a module that uses it all.
+// the command and compile what it writes. examples has modules that use it all.
 package opgen

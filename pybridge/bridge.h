@@ -12,7 +12,7 @@
 // A Python Tensor owns one slot of the table in tensors.go.
 typedef struct {
   PyObject_HEAD
-  int32_t slot;
+  int32_t slot;    // -1 once Go has taken its tensor back
   int16_t cheap;   // its release can wait for the next call
   int16_t hooked;  // it has had a hook, so Python's collector tracks it
   PyObject* weak_references;
@@ -59,13 +59,13 @@ typedef struct {
   int hooked;      // the number of tensors with hooks that were converted
   int computed;    // a function made the values, so a NumPy float is an array of rank 0
   size_t used;
-  int64_t space[128];
+  int64_t space[48];
 } OpgenScratch;
 
 // What Python returned to Go. It starts as zeros.
 typedef struct {
   OpgenValue value;
-  PyObject* object;
+  PyObject* object;  // NULL if the value is a slot to take over, and there is nothing to end
   OpgenScratch scratch;
 } OpgenReply;
 
@@ -77,13 +77,15 @@ static inline int opgen_is_no_grad(void) { return opgen_no_grad; }
 static inline int opgen_is_none(PyObject* object) { return object == Py_None; }
 static inline int opgen_visit(visitproc visit, void* object, uintptr_t arg) { return visit(object, (void*)arg); }
 
-extern PyTypeObject opgen_tensor_type, opgen_dtype_type, opgen_op_type, opgen_shortcut_type;
+extern PyTypeObject opgen_tensor_type, opgen_dtype_type, opgen_op_type, opgen_shortcut_type, opgen_caller_type;
 extern PyObject* opgen_required;
 
 // Returns 0 and raises in the child of a fork.
 int opgen_can_enter_go(void);
 
 PyObject* opgen_call_op(PyObject* op, PyObject* const* args, size_t flagged_count, PyObject* keywords);
+// Either id may be zero: no primitive, or a primitive that is its own op.
+PyObject* opgen_call_through(int64_t primitive, int32_t op, PyObject* const* args, Py_ssize_t count);
 PyObject* opgen_new_shortcut(PyObject* op, PyObject* function);
 
 PyObject* opgen_new_tensor(const OpgenValue* value);

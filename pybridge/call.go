@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/goopgen/go-opgen/pybridge/adapter"
@@ -26,13 +25,13 @@ type callee struct {
 	fresh    bool // no result can be one of the args
 }
 
-// callees is by id. The GIL is its lock. Zero is no id.
-var callees = []callee{{}}
+// callees is by id. The GIL is its lock. The first is for a primitive that is its own op.
+var callees = []callee{{fresh: true}}
 
 // A short call keeps the GIL: with another busy thread, taking it back would
 // cost far more than the op.
 var (
-	withGrad = rt.WithYield(context.Background(), cpython.Pause)
+	withGrad = rt.WithGrad(rt.WithYield(context.Background(), cpython.Pause), true)
 	noGrad   = rt.NoGrad(withGrad)
 )
 
@@ -43,9 +42,10 @@ func contextFor(isNoGrad C.int) context.Context {
 	return withGrad
 }
 
-// Once an op has a kernel in Python, even a short call gives up the GIL. Its own
-// kernel might wait for a goroutine that calls that op.
-var hasPythonKernels atomic.Bool
+// Once an op has had a kernel in Python, even a short call gives up the GIL: its
+// kernel in Go might wait for a goroutine that calls that op. The exceptions are
+// the ops counted here, whose own kernel is sure to be in Python. The GIL is the lock.
+var inPython map[*rt.Op]int
 
 //export opgenFindOp
 func opgenFindOp(library, name *C.char) C.int32_t {
@@ -69,7 +69,7 @@ func opgenFindOp(library, name *C.char) C.int32_t {
 func opgenCall(call *C.OpgenOpCall) {
 	defer cpython.Recover()
 	opgenReleaseDropped()
-	callee, given := callees[call.op], unsafe.Slice(goValue(call.args), call.count)
+	callee, given := &callees[call.op], unsafe.Slice(goValue(call.args), call.count)
 
 	var space [8]rt.Value
 	args := space[:0]
@@ -95,7 +95,7 @@ func opgenCall(call *C.OpgenOpCall) {
 	}
 }
 
-func (c callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt.Value, error) {
+func (c *callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt.Value, error) {
 	if c.function != nil {
 		return c.function(ctx, slices.Clone(args)...) // the copy keeps an op's args off the heap
 	}
@@ -106,11 +106,13 @@ func (c callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt.
 			return rt.None, err
 		}
 	}
-	if hasPythonKernels.Load() {
-		if resume := cpython.Pause(); resume != nil {
-			defer resume()
-		}
+	if inPython != nil && inPython[c.op] == 0 {
+		return withoutGIL(func() (rt.Value, error) { return c.dispatch(ctx, p, args) })
 	}
+	return c.dispatch(ctx, p, args)
+}
+
+func (c *callee) dispatch(ctx context.Context, p *rt.Primitive, args []rt.Value) (rt.Value, error) {
 	if p != nil {
 		return p.Call(ctx, args...)
 	}
@@ -120,8 +122,11 @@ func (c callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt.
 // resultObject converts a result. A tensor that was changed in place is the very
 // object that the caller passed.
 func resultObject(result rt.Value, given []native.Value, fresh bool) (object *C.PyObject) {
-	passed := map[*rt.Tensor]native.Value{}
+	var passed map[*rt.Tensor]native.Value
 	for i := 0; !fresh && i < len(given); i++ {
+		if passed == nil {
+			passed = map[*rt.Tensor]native.Value{}
+		}
 		given[i].Decode(func(v *native.Value) *rt.Tensor {
 			passed[borrowFromPython(v)] = *v
 			return nil
@@ -138,7 +143,7 @@ func resultObject(result rt.Value, given []native.Value, fresh bool) (object *C.
 	return object
 }
 
-func (c callee) refusal(i int, v *native.Value) error {
+func (c *callee) refusal(i int, v *native.Value) error {
 	if c.op == nil || i >= len(c.op.Args) {
 		return refusal("arg "+strconv.Itoa(i), "a tensor, number, str, dtype, None, or a tuple or list of those", v)
 	}

@@ -30,6 +30,14 @@ int opgen_call_python(PyObject* callable, const OpgenValue* args, int no_grad, O
   }
   Py_XDECREF(tuple);
   Py_XDECREF(function);
+  if (result != NULL && Py_IS_TYPE(result, &opgen_tensor_type) && Py_REFCNT(result) == 1) {
+    // No one else has this tensor, so Go takes it as it is.
+    OpgenTensorObject* tensor = (OpgenTensorObject*)result;
+    reply->value = (OpgenValue){OPGEN_TENSOR, OPGEN_NEW_TENSOR, 0, {tensor->slot}};
+    tensor->slot = -1;
+    Py_DECREF(result);
+    return 1;
+  }
   reply->scratch.computed = 1;
   return opgen_read_reply(result, reply);
 }

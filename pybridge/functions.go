@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"unsafe"
 
-	"github.com/goopgen/go-opgen/pybridge/adapter"
 	"github.com/goopgen/go-opgen/pybridge/internal/cpython"
 	rt "github.com/goopgen/go-opgen/runtime"
 )
@@ -15,13 +14,6 @@ import (
 // functions take the same path from Python as ops, under an empty library name.
 // They are what the package's own Python calls; a wrong arg panics, and so raises.
 var functions = map[string]rt.Func{
-	"primitive": func(ctx context.Context, args ...rt.Value) (rt.Value, error) {
-		p, err := adapter.Attached(int64(rt.As[int](args[0])))
-		if err != nil {
-			return rt.None, err
-		}
-		return p.Call(ctx, args[1:]...)
-	},
 	"detach":        method(func(t *rt.Tensor, _ []rt.Value) (*rt.Tensor, error) { return t.Detach() }),
 	"requires_grad": method(func(t *rt.Tensor, _ []rt.Value) (bool, error) { return t.RequiresGrad(), nil }),
 	"is_leaf":       method(func(t *rt.Tensor, _ []rt.Value) (bool, error) { return t.IsLeaf(), nil }),

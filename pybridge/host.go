@@ -44,9 +44,11 @@ func (host) Give(v rt.Value) (id int64, err error) {
 
 func (h host) Callable(id int64) (rt.Callable, error) { return h.take(id) }
 
-func (h host) Kernel(id int64) (rt.Callable, error) {
-	hasPythonKernels.Store(true)
-	return h.take(id)
+func (host) CountKernel(op *rt.Op, change int) {
+	if inPython == nil {
+		inPython = map[*rt.Op]int{}
+	}
+	inPython[op] += change
 }
 
 func (h host) TensorHook(id int64) (rt.Callable, error) {
@@ -80,20 +82,25 @@ type owner struct {
 	weak   *Object
 	object atomic.Pointer[byte]
 	pins   atomic.Int64
+	held   atomic.Int64 // references taken; none is, if the object was gone
 }
 
+// Pin takes a reference for the first pin only, because that needs the GIL.
 func (o *owner) Pin() {
+	if o.pins.Add(1) > 1 {
+		return
+	}
 	_ = o.weak.with(func(weak *C.PyObject) error { // without Python, there is nothing to keep
 		if strong := resolve(weak); strong != nil {
 			o.object.Store((*byte)(unsafe.Pointer(strong)))
-			o.pins.Add(1)
+			o.held.Add(1)
 		}
 		return nil
 	})
 }
 
 func (o *owner) Unpin() {
-	if o.pins.Add(-1) >= 0 { // else the object was gone before the pin
+	if o.pins.Add(-1) == 0 && o.held.Add(-1) >= 0 {
 		cpython.Drop(unsafe.Pointer(o.object.Load()))
 	}
 }

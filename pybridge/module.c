@@ -98,6 +98,7 @@ PyMODINIT_FUNC PyInit__native(void) {
                  PyModule_AddType(module, &opgen_tensor_type) == 0 &&
                  PyModule_AddType(module, &opgen_dtype_type) == 0 &&
                  PyModule_AddType(module, &opgen_op_type) == 0 &&
+                 PyModule_AddType(module, &opgen_caller_type) == 0 &&
                  PyType_Ready(&opgen_shortcut_type) == 0 &&
                  opgenAddDTypes(module) &&
                  (opgen_required = add_singleton(module, "REQUIRED", &required_type)) != NULL &&

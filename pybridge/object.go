@@ -193,10 +193,14 @@ func receive(fill func(*native.Arena, *C.OpgenReply) (C.int, error)) (v rt.Value
 			err = catch()
 		case reply.value._type == C.OPGEN_REFUSED:
 			err = refusal("a value from Python", "a tensor, number, str, dtype, None, or a tuple or list of those", goValue(&reply.value))
+		case reply.object == nil:
+			v = rt.ValueOf(takeFromPython(C.int32_t(goValue(&reply.value).Bits)))
 		default:
 			v = goValue(&reply.value).Decode(func(v *native.Value) *rt.Tensor { return rt.Must(borrowFromPython(v).Alias()) })
 		}
-		C.opgen_end_reply(reply)
+		if reply.object != nil {
+			C.opgen_end_reply(reply)
+		}
 		opgenReleaseDropped()
 	})
 	return v, err

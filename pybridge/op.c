@@ -15,7 +15,7 @@ typedef struct {
   PyObject* name;
 } OpObject;
 
-static PyObject* call_through(int64_t primitive, PyObject* self, PyObject* const* args, Py_ssize_t count) {
+PyObject* opgen_call_through(int64_t primitive, int32_t op, PyObject* const* args, Py_ssize_t count) {
   if (!opgen_can_enter_go()) return NULL;
   OpgenScratch scratch;
   scratch.kept = NULL;
@@ -23,7 +23,7 @@ static PyObject* call_through(int64_t primitive, PyObject* self, PyObject* const
   scratch.computed = 0;
   scratch.used = 0;
   OpgenOpCall call = {
-      .op = ((OpObject*)self)->id,
+      .op = op,
       .count = (int32_t)count,
       .no_grad = opgen_no_grad,
       .primitive = primitive,
@@ -38,13 +38,14 @@ static PyObject* call_through(int64_t primitive, PyObject* self, PyObject* const
 
 PyObject* opgen_call_op(PyObject* self, PyObject* const* args, size_t flagged_count, PyObject* keywords) {
   if (keywords != NULL) return PyErr_Format(PyExc_TypeError, "an Op takes no keywords");
-  return call_through(0, self, args, PyVectorcall_NARGS(flagged_count));
+  return opgen_call_through(0, ((OpObject*)self)->id, args, PyVectorcall_NARGS(flagged_count));
 }
 
 static PyObject* through(PyObject* self, PyObject* const* args, Py_ssize_t count) {
   if (count == 0) return PyErr_Format(PyExc_TypeError, "through needs a primitive's handle");
   const int64_t primitive = PyLong_AsLongLong(args[0]);
-  return primitive == -1 && PyErr_Occurred() ? NULL : call_through(primitive, self, args + 1, count - 1);
+  if (primitive == -1 && PyErr_Occurred()) return NULL;
+  return opgen_call_through(primitive, ((OpObject*)self)->id, args + 1, count - 1);
 }
 
 static PyObject* op_new(PyTypeObject* type, PyObject* args, PyObject* Py_UNUSED(keywords)) {

@@ -19,9 +19,15 @@ static void drop_slot(int32_t slot, int cheap) {
   }
 }
 
+// Most tensors die young, and their objects are reused from here.
+static OpgenTensorObject* spare[32];
+static size_t spare_count;
+
 PyObject* opgen_new_tensor(const OpgenValue* value) {
   const int32_t slot = (int32_t)value->as.integer;
-  OpgenTensorObject* tensor = PyObject_GC_New(OpgenTensorObject, &opgen_tensor_type);
+  OpgenTensorObject* tensor =
+      spare_count > 0 ? (OpgenTensorObject*)PyObject_Init((PyObject*)spare[--spare_count], &opgen_tensor_type)
+                      : PyObject_GC_New(OpgenTensorObject, &opgen_tensor_type);
   if (tensor == NULL) {
     drop_slot(slot, 0);
     return NULL;
@@ -37,8 +43,12 @@ static void tensor_dealloc(PyObject* self) {
   OpgenTensorObject* tensor = (OpgenTensorObject*)self;
   if (tensor->hooked) PyObject_GC_UnTrack(self);
   if (tensor->weak_references != NULL) PyObject_ClearWeakRefs(self);
-  drop_slot(tensor->slot, tensor->cheap);
-  PyObject_GC_Del(self);
+  if (tensor->slot >= 0) drop_slot(tensor->slot, tensor->cheap);
+  if (!tensor->hooked && spare_count < Py_ARRAY_LENGTH(spare)) {
+    spare[spare_count++] = tensor;
+  } else {
+    PyObject_GC_Del(self);
+  }
 }
 
 // A hook that refers to its own tensor makes a cycle through Go. If nothing but

@@ -41,6 +41,12 @@ func giveToPython(t *rt.Tensor) native.Value {
 	return value
 }
 
+func takeFromPython(slot C.int32_t) *rt.Tensor {
+	t := held.slots[slot]
+	held.slots[slot], held.free = nil, append(held.free, slot)
+	return t
+}
+
 func borrowFromPython(v *native.Value) *rt.Tensor {
 	return held.slots[(*C.OpgenTensorObject)(v.Pointer()).slot]
 }
@@ -52,10 +58,7 @@ func borrowFromPython(v *native.Value) *rt.Tensor {
 func opgenReleaseDropped() {
 	for dropped := &C.opgen_dropped; dropped.count > 0; {
 		dropped.count--
-		slot := dropped.slots[dropped.count]
-		t := held.slots[slot]
-		held.slots[slot], held.free = nil, append(held.free, slot)
-		t.Release()
+		takeFromPython(dropped.slots[dropped.count]).Release()
 	}
 	cpython.Flush()
 }

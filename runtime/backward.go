@@ -18,6 +18,8 @@ type Backward struct {
 	douts []*Tensor // by output; nil until one is needed
 	grads []Value   // by arg
 	temps []*Tensor // released when the step ends
+
+	operands []Value // reused from step to step
 }
 
 // Context returns the context for the ops that a gradient calls. In it, they are
@@ -113,11 +115,7 @@ func (b *Backward) temporary(t *Tensor) *Tensor {
 // run sends the gradients of n's outputs on to its inputs.
 func (b *Backward) run(p *pass, n *node) (err error) {
 	b.ctx, b.pass, b.node = p.ctx, p, n
-	defer b.end()
 	defer catchPanic(&err)
-	for i := range n.outputs {
-		b.douts = append(b.douts, p.pending[&n.outputs[i]])
-	}
 	if n.builtin != nil {
 		return b.runBuiltin()
 	}
@@ -143,12 +141,8 @@ func (b *Backward) run(p *pass, n *node) (err error) {
 	if err := gradient.run(b); err != nil {
 		return err
 	}
-	for _, grad := range b.grads {
-		for t := range grad.Tensors {
-			if !b.isLent(t) {
-				b.temporary(t)
-			}
-		}
+	for i := 0; i < len(b.grads) && gradient != formulaGradient; i++ { // a formula's tensors are the step's already
+		b.adoptAll(b.grads[i])
 	}
 	for _, input := range n.inputs {
 		if err := b.deliver(input, gradient == formulaGradient); err != nil {
@@ -172,32 +166,34 @@ func (b *Backward) runBuiltin() error {
 }
 
 func (b *Backward) end() {
-	for i := range b.node.outputs {
-		b.pass.take(&b.node.outputs[i]).Release()
-	}
-	for _, t := range b.temps {
+	for i, t := range b.temps {
 		t.Release()
+		b.temps[i] = nil
 	}
-	clear(b.temps)
-	clear(b.douts)
 	b.temps, b.douts, b.grads = b.temps[:0], b.douts[:0], emptied(b.grads)
 }
 
-func (b *Backward) isLent(t *Tensor) bool {
-	return slices.Contains(b.temps, t) || slices.Contains(b.douts, t) || contains(b.node.values, t)
+// adoptAll has the step release v's tensors when it ends, except those that it has lent.
+func (b *Backward) adoptAll(v Value) {
+	var space [2]*Tensor
+	for _, t := range v.appendTensors(space[:0]) {
+		if !t.lent && !slices.Contains(b.temps, t) {
+			b.temporary(t)
+		}
+	}
 }
 
 func (n *node) checkVersions() error {
-	for i, v := range n.values {
-		for t := range v.Tensors {
-			if t.storage == &layoutOnly || t.storage.version.Load() == savedOf(t).version {
-				continue
-			}
-			if i < len(n.op.Args) {
-				return ErrValue.Errorf("it needs its arg %s, which has since been changed in place", n.op.Args[i].Name)
-			}
-			return ErrValue.Errorf("it needs its result %s, which has since been changed in place", n.op.Returns[i-len(n.op.Args)].Name)
+	for i := range n.saved {
+		saved := &n.saved[i]
+		if saved.storage.version.Load() == saved.version {
+			continue
 		}
+		which := slices.IndexFunc(n.values, func(v Value) bool { return contains([]Value{v}, &saved.Tensor) })
+		if which < len(n.op.Args) {
+			return ErrValue.Errorf("it needs its arg %s, which has since been changed in place", n.op.Args[which].Name)
+		}
+		return ErrValue.Errorf("it needs its result %s, which has since been changed in place", n.op.Returns[which-len(n.op.Args)].Name)
 	}
 	return nil
 }
@@ -229,7 +225,7 @@ func (b *Backward) deliver(in input, fromFormula bool) error {
 		return err
 	}
 
-	if i := slices.Index(b.temps, grad); i >= 0 && len(b.node.inputs) == 1 && grad.history == nil {
+	if i := slices.Index(b.temps, grad); i >= 0 && len(b.node.inputs) == 1 && !b.pass.CreateGraph && grad.history == nil {
 		b.temps[i] = nil // no other input can want it, so it needs no second owner
 	} else if grad, err = b.pass.adopt(grad); err != nil {
 		return err

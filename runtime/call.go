@@ -86,8 +86,12 @@ func (op *Op) CallValue(ctx context.Context, args ...Value) (Value, error) {
 }
 
 func (op *Op) callValue(ctx context.Context, p *Primitive, args []Value) (Value, error) {
-	var space [4]Value
-	results := append(space[:0], make([]Value, len(op.Returns))...)
+	if len(op.Returns) == 1 {
+		var result [1]Value
+		err := op.call(ctx, p, result[:], args)
+		return result[0], err
+	}
+	results := make([]Value, len(op.Returns))
 	if err := op.call(ctx, p, results, args); err != nil {
 		return Value{}, err
 	}

@@ -5,6 +5,10 @@
 // [Op.Call]: bind the arguments, promote element types, check shapes, pick the
 // kernel for the device and element type, allocate the outputs, and run.
 //
+// A call whose inputs require grad is recorded in a graph, which
+// [Tensor.Backward] and [Gradients] walk. A [Primitive] is an op as an object,
+// with attributes, a hook and functions of its own.
+//
 // Import it as rt, to keep it apart from the standard library's runtime:
 //
 //	import rt "github.com/goopgen/go-opgen/runtime"

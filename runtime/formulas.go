@@ -38,36 +38,34 @@ type formulaLinker struct {
 	shapes *[]*shape.Expr // the rules to compile, those of the op's results first
 }
 
-func (op *Op) linkFormulas(shapes *[]*shape.Expr) (plans []gradPlan) {
+// linkFormulas returns each arg's formula, or nil.
+func (op *Op) linkFormulas(shapes *[]*shape.Expr) []*gradPlan {
+	plans := make([]*gradPlan, len(op.Args))
 	for _, grad := range op.Grads {
 		l := formulaLinker{op, make([]use, len(op.Args)+len(op.Returns)), shapes}
-		plan := gradPlan{uses: l.uses, eval: l.link(grad.Formula, dataUsed)}
+		plan := &gradPlan{uses: l.uses, eval: l.link(grad.Formula, dataUsed)}
 		for _, name := range grad.For {
-			plan.targets = append(plan.targets, op.ArgIndex(name))
+			plan.targets, plans[op.ArgIndex(name)] = append(plan.targets, op.ArgIndex(name)), plan
 		}
-		plans = append(plans, plan)
 	}
 	return plans
 }
 
 // runFormulas is the gradient function of an op whose spec has formulas.
 func runFormulas(b *Backward) error {
-	plans := b.node.op.plan.grads
+	op := b.node.op
 	for _, input := range b.node.inputs {
-		covered := slices.ContainsFunc(plans, func(p gradPlan) bool { return slices.Contains(p.targets, input.arg) })
-		if !covered && b.Needs(input.arg) {
-			return ErrNoKernel.Errorf("its spec has no gradient for %s", b.node.op.Args[input.arg].Name)
+		if b.grads[input.arg].typ != 0 || !b.pass.wants(input.variable) {
+			continue
 		}
-	}
-	for i := range plans {
-		switch plan := &plans[i]; {
-		case !slices.ContainsFunc(plan.targets, b.Needs):
-		case len(plan.targets) == 1:
-			b.SetGrad(plan.targets[0], plan.eval(b))
-		default:
-			all := plan.eval(b)
-			for i := range all.Len() {
-				b.SetGrad(plan.targets[i], all.Index(i))
+		plan := op.plan.gradOf[input.arg]
+		if plan == nil {
+			return ErrNoKernel.Errorf("its spec has no gradient for %s", op.Args[input.arg].Name)
+		}
+		result := plan.eval(b)
+		for i, target := range plan.targets {
+			if b.grads[target] = result; len(plan.targets) > 1 && !result.IsNone() {
+				b.grads[target] = result.Index(i)
 			}
 		}
 	}
@@ -153,9 +151,7 @@ func (l *formulaLinker) linkCall(e *formula.Expr, args []evalFunc) evalFunc {
 		}
 		var space [6]Value
 		result := Must(callee.CallValue(b.ctx, evalAll(b, args, space[:0])...))
-		for t := range result.Tensors {
-			b.temps = append(b.temps, t)
-		}
+		b.temps = result.appendTensors(b.temps)
 		return result
 	}
 }

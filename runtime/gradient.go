@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"reflect"
-	"slices"
 )
 
 // A gradientFunc computes the gradients of an op's args.
@@ -129,44 +128,53 @@ func BpropOf(f Callable) func(*Backward) error {
 		if err != nil {
 			return err
 		}
-		for t := range result.Tensors {
-			if !b.isLent(t) {
-				b.temporary(t)
-			}
-		}
+		b.adoptAll(result)
 		return spreadGrads(result, args[:len(b.grads)], b.grads)
 	}
 }
 
+// bpropArgs returns a slice that is valid until the step ends.
 func (b *Backward) bpropArgs() []Value {
-	op := b.node.op
-	values := make([]Value, len(op.Args)+2+2*len(op.Returns))
-	args, outs, douts := values[:len(op.Args)+2], values[len(op.Args)+2:][:len(op.Returns)], values[len(values)-len(op.Returns):]
-	for i := range op.Args {
-		args[i] = b.Arg(i)
+	b.operands = b.operands[:0]
+	for i := range b.node.op.Args {
+		b.operands = append(b.operands, b.Arg(i))
 	}
-	for i := range op.Returns {
-		outs[i], douts[i] = b.Out(i), b.Dout(i)
+	b.operands = append(b.operands, b.gather(b.Out), b.gather(b.Dout))
+	return b.operands
+}
+
+// gather returns one value for all results.
+func (b *Backward) gather(each func(result int) Value) Value {
+	var space [4]Value
+	values := space[:0]
+	for i := range b.node.op.Returns {
+		values = append(values, each(i))
 	}
-	args[len(op.Args)], args[len(op.Args)+1] = gathered(outs), gathered(douts)
-	return args
+	return gathered(values)
 }
 
 // spreadGrads sorts what a bprop returned into grads, by arg.
 func spreadGrads(result Value, args, grads []Value) error {
-	count := result.Len()
-	item := result.Index
 	if !result.typ.IsSequence() {
-		count, item = 1, func(int) Value { return result }
+		if len(args) == 1 {
+			grads[0] = result
+			return nil
+		}
+		result = ValueOf([]Value{result})
 	}
-	holding := len(slices.DeleteFunc(slices.Clone(args), func(v Value) bool { return !v.holdsTensor() }))
+	count, holding := result.Len(), 0
+	for _, arg := range args {
+		if arg.holdsTensor() {
+			holding++
+		}
+	}
 	if count != len(args) && count != holding {
 		return ErrType.Errorf("bprop must return one gradient for each of %d inputs, not %d", len(args), count)
 	}
 	next := 0
 	for i, arg := range args {
 		if count == len(args) || arg.holdsTensor() {
-			grads[i] = item(next)
+			grads[i] = result.Index(next)
 			next++
 		}
 	}

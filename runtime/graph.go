@@ -1,7 +1,7 @@
 package runtime
 
 import (
-	"context"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 )
@@ -15,19 +15,19 @@ type variable struct {
 	node   *node // the step that made it, or nil for a leaf
 	owners atomic.Int32
 	dtype  DType
-	heavy  bool // it holds on to a tensor that is not cheap
+	heavy  bool // it holds on to a large tensor
 	dims   []int
 	state  atomic.Pointer[variableState]
 
 	inlineDims [2]int
 }
 
-// A node is one recorded step.
+// A node is one recorded step. It lives while some output has an owner, and is
+// then reused: allocating it would cost more than a small op.
 type node struct {
 	sequence uint64       // later steps have higher numbers
-	live     atomic.Int32 // outputs that have owners
-	users    atomic.Int32 // passes that are using it, and one more until it is spent
-	spent    atomic.Bool
+	live     atomic.Int32 // outputs that have owners, if there are several
+	readers  atomic.Int32 // passes that are using the saved tensors, plus spentBit
 	dtype    DType
 	savedAll bool
 
@@ -45,7 +45,12 @@ type node struct {
 
 	inlineInputs  [2]input
 	inlineOutputs [1]variable
+	inlineValues  [3]Value
+	inlineSaved   [2]savedTensor
 }
+
+// spentBit is set in readers once a pass has used the node and not retained it.
+const spentBit = 1 << 30
 
 // An input is a tensor that requires grad: the item'th tensor in an arg.
 type input struct {
@@ -62,15 +67,17 @@ type savedTensor struct {
 // savedOf returns the savedTensor that t is the start of.
 func savedOf(t *Tensor) *savedTensor { return (*savedTensor)(unsafe.Pointer(t)) }
 
-var sequence atomic.Uint64
+var (
+	sequence atomic.Uint64
+	nodes    = sync.Pool{New: func() any { return new(node) }}
+)
 
 func newNode(outputs int) *node {
-	n := &node{sequence: sequence.Add(1)}
-	n.inputs, n.outputs = n.inlineInputs[:0], n.inlineOutputs[:]
+	n := nodes.Get().(*node)
+	n.sequence, n.inputs, n.outputs = sequence.Add(1), n.inlineInputs[:0], n.inlineOutputs[:]
 	if outputs != 1 {
 		n.outputs = make([]variable, outputs)
 	}
-	n.users.Store(1)
 	return n
 }
 
@@ -90,7 +97,7 @@ func (v *variable) describe(t *Tensor) *variable {
 }
 
 func (v *variable) retain() *variable {
-	if v.owners.Add(1) == 1 && v.node != nil {
+	if v.owners.Add(1) == 1 && v.node != nil && len(v.node.outputs) > 1 {
 		v.node.live.Add(1)
 	}
 	return v
@@ -107,19 +114,21 @@ func (v *variable) release() {
 		if state := v.state.Load(); state != nil {
 			state.clear()
 		}
-		if n := v.node; n != nil && n.live.Add(-1) == 0 && !n.spent.Swap(true) && n.users.Add(-1) == 0 {
+		if n := v.node; n != nil && (len(n.outputs) == 1 || n.live.Add(-1) == 0) {
 			n.dropSaved()
 			for _, input := range n.inputs {
 				pending = append(pending, input.variable)
 			}
+			*n = node{}
+			nodes.Put(n)
 		}
 	}
 }
 
 // enter keeps n's saved tensors for a pass, unless they are gone.
 func (n *node) enter() bool {
-	for users := n.users.Load(); users > 0 && !n.spent.Load(); users = n.users.Load() {
-		if n.users.CompareAndSwap(users, users+1) {
+	for readers := n.readers.Load(); readers&spentBit == 0; readers = n.readers.Load() {
+		if n.readers.CompareAndSwap(readers, readers+1) {
 			return true
 		}
 	}
@@ -128,40 +137,30 @@ func (n *node) enter() bool {
 
 // leave undoes enter. With spend, no later pass can use n.
 func (n *node) leave(spend bool) {
-	leaving := int32(1)
-	if spend && !n.spent.Swap(true) {
-		leaving++
-	}
-	if n.users.Add(-leaving) == 0 {
-		n.dropSaved()
-		for _, input := range n.inputs {
-			input.variable.release()
+	for {
+		readers := n.readers.Load()
+		after := readers - 1
+		if spend {
+			after |= spentBit
+		}
+		if n.readers.CompareAndSwap(readers, after) {
+			if after == spentBit {
+				n.dropSaved()
+			}
+			return
 		}
 	}
 }
 
 func (n *node) dropSaved() {
 	for i := range n.saved {
-		n.saved[i].Release()
+		if s := &n.saved[i]; s.storage != &layoutOnly {
+			s.storage.release()
+			s.storage, s.data = &layoutOnly, nil // so that the collector can have the memory
+		}
 	}
 	if n.primitive != nil {
 		n.primitive.unpin()
 	}
 	n.values, n.saved, n.primitive = nil, nil, nil
-}
-
-type noGradKey struct{}
-
-// NoGrad returns a context in which ops record nothing for gradients.
-func NoGrad(ctx context.Context) context.Context { return WithGrad(ctx, false) }
-
-// WithGrad returns a context in which ops record for gradients, or do not.
-func WithGrad(ctx context.Context, enabled bool) context.Context {
-	return context.WithValue(ctx, noGradKey{}, !enabled)
-}
-
-// GradEnabled reports whether ops that are called with ctx record for gradients.
-func GradEnabled(ctx context.Context) bool {
-	disabled, _ := ctx.Value(noGradKey{}).(bool)
-	return !disabled
 }

@@ -181,11 +181,7 @@ func (p *Primitive) runHookIn(b *Backward, gradient *gradientFunc) (*gradientFun
 	case attrIndex(s.attrs, "bprop") >= 0:
 		return &gradientFunc{BpropOf(Func(func(ctx context.Context, args ...Value) (Value, error) { return s.runCellBprop(ctx, args) }))}, nil
 	}
-	douts := make([]Value, len(b.node.op.Returns))
-	for i := range douts {
-		douts[i] = b.Dout(i)
-	}
-	grad, err := s.runGradientHook(b.ctx, &b.pass.hooks, gathered(douts))
+	grad, err := s.runGradientHook(b.ctx, &b.pass.hooks, b.gather(b.Dout))
 	if err != nil {
 		return nil, err
 	}

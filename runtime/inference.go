@@ -91,7 +91,7 @@ func runPrimitive(c *Call) error {
 	if err != nil || inferred.IsNone() {
 		return err
 	}
-	return checkInferred(slices.Collect(ValueOf(c.results).Tensors), inferred)
+	return checkInferred(ValueOf(c.results).appendTensors(nil), inferred)
 }
 
 func checkInferred(results []*Tensor, inferred Value) error {

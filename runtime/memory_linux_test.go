@@ -37,3 +37,12 @@ func TestASmallCallAllocatesOnce(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestValuesDoNotAllocate(t *testing.T) {
+	ints, text, total := []int{1, 2}, "text", 0
+	if n := testing.AllocsPerRun(100, func() {
+		total += rt.ValueOf(ints).Len() + rt.As[int](rt.ValueOf(total+1000)) + len(rt.As[string](rt.ValueOf(text)))
+	}); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
+}

@@ -83,7 +83,7 @@ type plan struct {
 	like    []int // by arg; nil if no arg constrains its element type
 	written []int
 	returns []returnPlan
-	grads   []gradPlan
+	gradOf  []*gradPlan  // by arg
 	shapes  *shape.Rules // nil if the op has none
 }
 
@@ -125,7 +125,7 @@ func (op *Op) makePlan() {
 	if constrained {
 		p.like = like
 	}
-	if p.grads = op.linkFormulas(&results); shaped || len(results) > len(op.Returns) {
+	if p.gradOf = op.linkFormulas(&results); shaped || len(results) > len(op.Returns) {
 		p.shapes = shape.Compile(operands, results, len(op.Returns))
 	}
 }

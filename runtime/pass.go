@@ -32,12 +32,7 @@ func (t *Tensor) Backward(ctx context.Context, options ...GradOptions) error {
 		return err
 	}
 	for _, leaf := range p.leaves {
-		if err := p.runHooks(leaf); err != nil {
-			return err
-		}
-	}
-	for _, leaf := range p.leaves {
-		if err := leaf.collect(p.take(leaf), p.CreateGraph); err != nil {
+		if err := leaf.collect(p.pending.take(leaf), p.CreateGraph); err != nil {
 			return err
 		}
 	}
@@ -58,11 +53,6 @@ func Gradients(ctx context.Context, outputs, inputs []*Tensor, options ...GradOp
 	}
 	if err := p.run(outputs); err != nil {
 		return nil, err
-	}
-	for _, leaf := range p.leaves {
-		if err := p.runHooks(leaf); err != nil {
-			return nil, err
-		}
 	}
 
 	grads := make([]*Tensor, len(inputs))
@@ -97,7 +87,8 @@ type pass struct {
 	GradOptions
 	ctx context.Context
 
-	pending map[*variable]*Tensor // gradients so far; the pass owns both sides
+	pending gradientMap // gradients so far
+	roots   []*variable // owned, so the whole graph stays while the pass runs
 	queue   nodeQueue
 	leaves  []*variable
 
@@ -112,12 +103,13 @@ func newPass(ctx context.Context, options GradOptions) *pass {
 	if ctx == nil {
 		ctx = context.Background()
 	}
-	return &pass{GradOptions: options, ctx: WithGrad(ctx, options.CreateGraph), pending: map[*variable]*Tensor{}}
+	return &pass{GradOptions: options, ctx: WithGrad(ctx, options.CreateGraph)}
 }
 
 func (p *pass) end() {
-	for v := range p.pending {
-		p.take(v).Release()
+	p.pending.clear()
+	for _, root := range p.roots {
+		root.release()
 	}
 	for _, grad := range p.targets {
 		grad.Release()
@@ -135,6 +127,7 @@ func (p *pass) run(outputs []*Tensor) error {
 		if err := requiresGrad(t, "output", i); err != nil {
 			return err
 		}
+		p.roots = append(p.roots, t.history.retain())
 	}
 	if p.targets != nil {
 		p.findLeading(outputs)
@@ -153,6 +146,12 @@ func (p *pass) run(outputs []*Tensor) error {
 			return p.ctx.Err()
 		}
 		if err := p.visit(p.queue.pop()); err != nil {
+			return err
+		}
+	}
+	for _, leaf := range p.leaves {
+		grad, err := p.finish(leaf)
+		if p.pending.put(leaf, grad); err != nil {
 			return err
 		}
 	}
@@ -219,100 +218,85 @@ func (p *pass) send(v *variable, grad *Tensor) (err error) {
 		grad.Release()
 		return nil
 	}
-	total, seen := p.pending[v]
+	total := p.pending.take(v)
 	switch {
-	case seen:
-	case v.retain().node == nil:
+	case total != nil:
+	case v.node == nil:
 		p.leaves = append(p.leaves, v)
 	default:
 		p.queue.push(v.node)
 	}
-	p.pending[v], err = accumulate(total, grad, p.CreateGraph)
+	total, err = accumulate(total, grad, p.CreateGraph)
+	p.pending.put(v, total)
 	return err
 }
 
-// take hands over v's gradient, or nil if it has none.
-func (p *pass) take(v *variable) *Tensor {
-	grad, ok := p.pending[v]
-	if ok {
-		delete(p.pending, v)
-		v.release()
+// finish hands over v's gradient once all of it has arrived, after its hooks.
+func (p *pass) finish(v *variable) (grad *Tensor, err error) {
+	if grad = p.pending.take(v); grad == nil {
+		return nil, nil
 	}
-	return grad
-}
-
-// runHooks finishes v's gradient, once all of it has arrived.
-func (p *pass) runHooks(v *variable) (err error) {
-	state := v.state.Load()
-	if state == nil && p.targets == nil || p.pending[v] == nil {
-		return nil
-	}
-	if state != nil {
+	if state := v.state.Load(); state != nil {
 		for _, hook := range state.currentHooks() {
 			if hook.removed.Load() {
 				continue
 			}
-			if err := p.runHook(v, hook); err != nil {
-				return &opError{"hook", err}
+			if err := p.runHook(hook, &grad); err != nil {
+				return grad, &opError{"hook", err}
 			}
 		}
 	}
-	if _, isTarget := p.targets[v]; isTarget {
-		p.targets[v], err = p.pending[v].Alias()
+	if p.targets != nil {
+		if _, isTarget := p.targets[v]; isTarget {
+			p.targets[v], err = grad.Alias()
+		}
 	}
-	return err
+	return grad, err
 }
 
-func (p *pass) runHook(v *variable, hook Callable) (err error) {
+func (p *pass) runHook(hook Callable, grad **Tensor) (err error) {
 	defer catchPanic(&err)
-	grad := p.pending[v]
-	// A hook that writes in place must not change what other variables share.
-	if !grad.isPrivate() {
-		private, err := trackedCast(grad, grad.dtype, p.CreateGraph)
-		if err != nil {
-			return err
-		}
-		grad.Release()
-		grad, p.pending[v] = private, private
+	replace := func(t *Tensor) {
+		(*grad).Release()
+		*grad = t
 	}
-	result, err := hook.Call(p.ctx, tensorValue(grad))
-	if err != nil || result.IsNone() || result.Tensor() == grad {
+	// A hook that writes in place must not change what other variables share.
+	if !(*grad).isPrivate() {
+		replace(Must(trackedCast(*grad, (*grad).dtype, p.CreateGraph)))
+	}
+	result, err := hook.Call(p.ctx, tensorValue(*grad))
+	if err != nil || result.IsNone() || result.Tensor() == *grad {
 		return err
 	}
 	defer result.Release()
-	if err := checkLike(result, tensorValue(grad)); err != nil {
+	if err := checkLike(result, tensorValue(*grad)); err != nil {
 		return KindOf(err).Errorf("its result %w", err)
 	}
-	grad.Release()
-	p.pending[v], err = p.adopt(result.tensor())
-	return err
+	replace(Must(p.adopt(result.tensor())))
+	return nil
 }
 
 var errSpent = errors.New("its saved tensors were freed by an earlier backward pass: retain the graph in that one")
 
 func (p *pass) visit(n *node) error {
-	reached := false
+	for len(p.queue) > 0 && p.queue[0] == n { // it was queued once for each of its outputs
+		p.queue.pop()
+	}
+	step := &p.step
+	defer step.end()
 	for i := range n.outputs {
-		if p.pending[&n.outputs[i]] != nil {
-			reached = true
-		}
-		if err := p.runHooks(&n.outputs[i]); err != nil {
+		dout, err := p.finish(&n.outputs[i])
+		if step.douts, step.temps = append(step.douts, dout), append(step.temps, dout); err != nil {
 			return err
 		}
 	}
-	if !reached { // it was queued once for each of its outputs
-		return nil
-	}
 	if p.targets != nil && !p.leading[n] {
-		for i := range n.outputs {
-			p.take(&n.outputs[i]).Release()
-		}
 		return nil
 	}
 
 	err := errSpent
 	if n.enter() {
-		err = p.step.run(p, n)
+		err = step.run(p, n)
 		n.leave(err == nil && !p.RetainGraph && !p.CreateGraph)
 	}
 	if err != nil && n.op != nil {
@@ -329,10 +313,6 @@ func (v *variable) collect(grad *Tensor, track bool) (err error) {
 		if grad, err = trackedCast(shared, shared.dtype, track); err != nil {
 			return err
 		}
-	}
-	if v.owners.Load() == 0 {
-		grad.Release()
-		return nil
 	}
 	s := v.ensureState()
 	s.mu.Lock()

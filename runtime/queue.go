@@ -28,3 +28,39 @@ func (q *nodeQueue) pop() *node {
 	*q = heap
 	return top
 }
+
+// A gradientMap owns the gradients that wait for their turn. The latest is kept
+// beside the map, which a chain of ops then never touches.
+type gradientMap struct {
+	latest     *variable
+	latestGrad *Tensor
+	rest       map[*variable]*Tensor
+}
+
+// put stores the gradient of a variable that has none here.
+func (m *gradientMap) put(v *variable, grad *Tensor) {
+	if m.latest != nil {
+		if m.rest == nil {
+			m.rest = map[*variable]*Tensor{}
+		}
+		m.rest[m.latest] = m.latestGrad
+	}
+	m.latest, m.latestGrad = v, grad
+}
+
+// take hands over v's gradient, or nil if it has none.
+func (m *gradientMap) take(v *variable) (grad *Tensor) {
+	if m.latest == v {
+		grad, m.latest, m.latestGrad = m.latestGrad, nil, nil
+	} else if grad = m.rest[v]; grad != nil {
+		delete(m.rest, v)
+	}
+	return grad
+}
+
+func (m *gradientMap) clear() {
+	m.latestGrad.Release()
+	for _, grad := range m.rest {
+		grad.Release()
+	}
+}

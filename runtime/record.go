@@ -31,79 +31,72 @@ func differentiable(dtype DType) bool { return dtype.category() >= floatCategory
 
 // record makes the finished call the history of its results.
 func (c *Call) record() {
-	outputs, wanted := 0, false
+	var space [4]*Tensor
+	outputs := space[:0]
 	for _, result := range c.results {
-		for t := range result.Tensors {
-			outputs, wanted = outputs+1, wanted || differentiable(t.dtype)
-		}
+		outputs = result.appendTensors(outputs)
 	}
-	if !wanted {
+	if !slices.ContainsFunc(outputs, func(t *Tensor) bool { return differentiable(t.dtype) }) {
 		return
 	}
 
-	n, heavy := newNode(outputs), false
+	n, heavy := newNode(len(outputs)), false
 	n.op, n.dtype, n.gradient = c.op, c.dtype, c.op.gradientFunc()
 	for i, arg := range c.originals {
-		item := 0
-		for t := range arg.Tensors {
+		var space [2]*Tensor
+		for item, t := range arg.appendTensors(space[:0]) {
 			heavy = n.addInput(t, i, item) || heavy
-			item++
 		}
 	}
 	if p := c.primitive; p != nil {
-		n.primitive, n.gradient, heavy = p.pin(), p.gradientFunc(n.gradient), true
+		n.primitive, n.gradient = p.pin(), p.gradientFunc(n.gradient)
 	}
-
-	next := 0
-	for _, result := range c.results {
-		for t := range result.Tensors {
-			v := n.outputs[next].describe(t)
-			if v.node = n; differentiable(t.dtype) {
-				t.history = v.retain()
-			}
-			next++
+	for i, t := range outputs {
+		v := n.outputs[i].describe(t)
+		if v.node = n; differentiable(t.dtype) {
+			t.history = v.retain()
 		}
 	}
-	heavy = c.save(n) || heavy
+	c.originals = append(c.originals, c.results...)
+	heavy = n.save(c.originals) || heavy
 	for i := range n.outputs {
 		n.outputs[i].heavy = heavy
 	}
 }
 
-// save keeps what n's gradient will need, and reports whether that is heavy.
-func (c *Call) save(n *node) (heavy bool) {
+// save keeps what n's gradient will need of the args and results, and reports
+// whether that is heavy.
+func (n *node) save(values []Value) (heavy bool) {
 	var space [8]use
-	uses := append(space[:0], make([]use, len(c.originals)+len(c.results))...)
+	uses := append(space[:0], make([]use, len(values))...)
 	n.findUses(uses)
-	value := func(i int) Value {
-		if i < len(c.originals) {
-			return c.originals[i]
-		}
-		return c.results[i-len(c.originals)]
-	}
-
-	tensors, last := 0, -1
+	tensors := 0
 	for i, need := range uses {
 		if need != unused {
-			for range value(i).Tensors {
-				tensors++
-			}
-			last = i
+			var space [2]*Tensor
+			tensors += len(values[i].appendTensors(space[:0]))
 		}
 	}
-	if last < 0 {
-		return false
+
+	n.values, n.saved = n.inlineValues[:], n.inlineSaved[:0]
+	if len(values) > len(n.values) {
+		n.values = make([]Value, len(values))
 	}
-	n.values, n.saved = make([]Value, last+1), make([]savedTensor, 0, tensors)
+	if tensors > cap(n.saved) {
+		n.saved = make([]savedTensor, 0, tensors)
+	}
 	for i, need := range uses {
-		if need == unused {
-			continue
+		switch v := values[i]; {
+		case need == unused:
+		case v.typ == TensorType:
+			n.values[i] = tensorValue(n.keep(v.tensor(), need))
+		default:
+			n.values[i], _ = v.mapLeaves(true, func(t *Tensor) (*Tensor, error) { return n.keep(t, need), nil })
 		}
-		n.values[i], _ = value(i).mapLeaves(true, func(t *Tensor) (*Tensor, error) { // never fails
-			n.saved = n.saved[:len(n.saved)+1]
-			heavy = heavy || need == dataUsed && !t.storage.isCheap()
-			return n.saved[len(n.saved)-1].keep(t, need), nil
-		})
+	}
+	n.values = n.values[:len(values)]
+	for i := range n.saved {
+		heavy = heavy || n.saved[i].storage.isLarge()
 	}
 	return heavy
 }
@@ -117,17 +110,16 @@ func (n *node) findUses(uses []use) {
 		}
 		return
 	}
-	for i := range n.op.plan.grads {
-		plan := &n.op.plan.grads[i]
-		if slices.ContainsFunc(n.inputs, func(in input) bool { return slices.Contains(plan.targets, in.arg) }) {
+	for _, input := range n.inputs {
+		if plan := n.op.plan.gradOf[input.arg]; plan != nil {
 			for i, need := range plan.uses {
 				uses[i] = max(uses[i], need)
 			}
 		}
 	}
 	// A result's place among the outputs depends on how many tensors come before it.
-	for i, r := range n.op.Returns {
-		if !r.Type.isOneTensor() {
+	for i := range n.op.Returns {
+		if !n.op.Returns[i].Type.isOneTensor() {
 			uses[len(n.op.Args)+i] = max(uses[len(n.op.Args)+i], layoutUsed)
 		}
 	}
@@ -136,8 +128,11 @@ func (n *node) findUses(uses []use) {
 // layoutOnly is the storage of a tensor that is saved without its elements.
 var layoutOnly storage
 
-func (s *savedTensor) keep(t *Tensor, need use) *Tensor {
+func (n *node) keep(t *Tensor, need use) *Tensor {
+	n.saved = n.saved[:len(n.saved)+1]
+	s := &n.saved[len(n.saved)-1]
 	s.copyLayout(t)
+	s.lent = true
 	if need == dataUsed && t.storage.retain() {
 		s.history, s.version = t.history, t.storage.version.Load()
 	} else {

@@ -34,7 +34,8 @@ func (l *lender) finish() {
 	}
 }
 
-func (s *storage) isCheap() bool { return !s.pooled && s.lender == nil }
+func (s *storage) isLarge() bool { return s.size >= minPooledBytes }
+func (s *storage) isCheap() bool { return !s.isLarge() && s.lender == nil }
 
 // retain adds an owner, unless the last one has already let go.
 func (s *storage) retain() bool {

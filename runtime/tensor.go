@@ -25,6 +25,7 @@ type Tensor struct {
 	dtype      DType
 	contiguous bool
 	readOnly   bool
+	lent       bool   // it is saved in a node, which alone may release it
 	inlineDims [4]int // backs dims up to rank 2
 }
 
@@ -70,19 +71,20 @@ func (t *Tensor) Pointer() unsafe.Pointer { return t.data }
 // IsCheap reports whether t holds on to so little that no one would notice a
 // late Release.
 func (t *Tensor) IsCheap() bool {
-	return t.storage.isCheap() && (t.history == nil || !t.history.heavy && t.history.state.Load() == nil)
+	return t.storage.isCheap() && (t.history == nil || !t.history.heavy)
 }
 
 // Release lets go of t's memory, which is freed or reused once its last owner
 // has let go, and of the graph that leads to t. Slices from [Data] are invalid from then on, and ops refuse t.
 //
 // Release is optional: the collector frees what is never released. It may be
-// called again, and on nil.
+// called again, and on nil, but not while another goroutine uses t.
 func (t *Tensor) Release() {
-	if t != nil && !t.released.Swap(true) {
+	if t != nil && !t.lent && !t.released.Swap(true) {
 		t.storage.release()
-		if t.history != nil {
-			t.history.release()
+		if history := t.history; history != nil {
+			t.history = nil // the graph reuses its memory
+			history.release()
 		}
 	}
 }

@@ -28,52 +28,52 @@ type Native interface {
 
 // ValueOf returns x as a Value. It shares a slice with the caller.
 func ValueOf[T Native](x T) Value {
-	switch x := any(x).(type) {
-	case *Tensor:
-		if x != nil {
-			return tensorValue(x)
+	switch p := any(&x).(type) { // x itself would be boxed on the heap
+	case **Tensor:
+		if *p != nil {
+			return tensorValue(*p)
 		}
-	case bool:
-		if x {
+	case *bool:
+		if *p {
 			return Value{typ: BoolType, bits: 1}
 		}
 		return Value{typ: BoolType}
-	case int:
-		return Value{typ: IntType, bits: uint64(x)}
-	case float64:
-		return Value{typ: FloatType, bits: math.Float64bits(x)}
-	case string:
-		return Value{StringType, uint64(len(x)), unsafe.Pointer(unsafe.StringData(x))}
-	case DType:
-		if x != 0 {
-			return Value{typ: DTypeType, bits: uint64(x)}
-		}
-	case Scalar:
-		return x.value()
-	case Value:
-		return x
-	case *bool:
-		return valueAt(x)
 	case *int:
-		return valueAt(x)
+		return Value{typ: IntType, bits: uint64(*p)}
 	case *float64:
-		return valueAt(x)
+		return Value{typ: FloatType, bits: math.Float64bits(*p)}
 	case *string:
-		return valueAt(x)
-	case []*Tensor:
-		return tuple(TensorType, x)
-	case []bool:
-		return tuple(BoolType, x)
-	case []int:
-		return tuple(IntType, x)
-	case []float64:
-		return tuple(FloatType, x)
-	case []string:
-		return tuple(StringType, x)
-	case []Scalar:
-		return tuple(NumberType, x)
-	case []Value:
-		return tuple(AnyType, x)
+		return Value{StringType, uint64(len(*p)), unsafe.Pointer(unsafe.StringData(*p))}
+	case *DType:
+		if *p != 0 {
+			return Value{typ: DTypeType, bits: uint64(*p)}
+		}
+	case *Scalar:
+		return p.value()
+	case *Value:
+		return *p
+	case **bool:
+		return valueAt(*p)
+	case **int:
+		return valueAt(*p)
+	case **float64:
+		return valueAt(*p)
+	case **string:
+		return valueAt(*p)
+	case *[]*Tensor:
+		return tuple(TensorType, *p)
+	case *[]bool:
+		return tuple(BoolType, *p)
+	case *[]int:
+		return tuple(IntType, *p)
+	case *[]float64:
+		return tuple(FloatType, *p)
+	case *[]string:
+		return tuple(StringType, *p)
+	case *[]Scalar:
+		return tuple(NumberType, *p)
+	case *[]Value:
+		return tuple(AnyType, *p)
 	}
 	return Value{}
 }

@@ -75,7 +75,7 @@ func (t *Tensor) SetRequiresGrad(requires bool) error {
 	case !differentiable(t.dtype):
 		return ErrType.Errorf("a tensor of %v cannot require grad", t.dtype)
 	case requires:
-		t.history = (&variable{heavy: !t.IsCheap()}).describe(t).retain()
+		t.history = (&variable{heavy: t.storage.isLarge()}).describe(t).retain()
 	default:
 		t.history.release()
 		t.history = nil

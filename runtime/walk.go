@@ -3,6 +3,23 @@ package runtime
 // Tensors yields every tensor in v, however deeply it is nested. It skips nil.
 func (v Value) Tensors(yield func(*Tensor) bool) { v.walkTensors(yield) }
 
+// appendTensors is [Value.Tensors] for hot paths, where most values are one tensor.
+func (v Value) appendTensors(list []*Tensor) []*Tensor {
+	if v.typ == TensorType {
+		return append(list, v.tensor())
+	}
+	return v.appendNested(list)
+}
+
+func (v Value) appendNested(list []*Tensor) []*Tensor {
+	if elem := v.typ.Elem(); elem == TensorType || elem == AnyType {
+		for i := range v.Len() {
+			list = v.Index(i).appendTensors(list)
+		}
+	}
+	return list
+}
+
 func (v Value) walkTensors(yield func(*Tensor) bool) bool {
 	if v.typ == TensorType {
 		return yield(v.tensor())

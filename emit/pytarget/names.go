@@ -49,7 +49,7 @@ var packageNames = func() map[string]bool {
 
 // primitiveMembers are the attributes of the base class of primitives, and the
 // methods that it looks for.
-var primitiveMembers = layout.Set(`_handle _op _start add_prim_attr attrs bprop bprop_cls_name check clone compute
+var primitiveMembers = layout.Set(`_aim _bind _handle _op _start add_prim_attr attrs bprop bprop_cls_name check clone compute
 	const_input_indexes const_prim copy_hook del_prim_attr get_bprop has_compute hook identity infer infer_value
 	instance_name name prim_type run_check run_compute run_hook run_infer run_infer_value set_hook set_signatures
 	signatures vm_impl`)

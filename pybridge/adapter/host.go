@@ -25,9 +25,12 @@ type Host interface {
 	Give(rt.Value) (id int64, err error)
 
 	Callable(id int64) (rt.Callable, error)
-	Kernel(id int64) (rt.Callable, error)
 	TensorHook(id int64) (rt.Callable, error)
 	Owner(id int64) (rt.Owner, error)
+
+	// CountKernel is told of every kernel in Python. The change is 1 or -1 if it
+	// serves every call of its op, and otherwise 0.
+	CountKernel(op *rt.Op, change int)
 
 	// Context says whether the calling thread records for gradients.
 	Context() context.Context

@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"slices"
+	"sync"
 
 	rt "github.com/goopgen/go-opgen/runtime"
 )
@@ -42,7 +43,7 @@ func RegisterKernel(library, op, device string, dtypes int64, withAttrs bool, fu
 	if on < 0 {
 		return nil, rt.ErrValue.Errorf("the device must be one of %v, not %q", devices, device)
 	}
-	f, err := Python.Kernel(function)
+	f, err := Python.Callable(function)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,19 @@ func RegisterKernel(library, op, device string, dtypes int64, withAttrs bool, fu
 		for i := range v.Len() {
 			options = append(options, rt.As[rt.DType](v.Index(i)))
 		}
-		return removal(found.Override(devices[on], run, options...))
+		remove, err := found.Override(devices[on], run, options...)
+		if err != nil {
+			return nil, err
+		}
+		count := 0
+		if options == nil && devices[on] == rt.CPU {
+			count = 1
+		}
+		Python.CountKernel(found, count)
+		return &Removal{sync.OnceFunc(func() {
+			remove()
+			Python.CountKernel(found, -count)
+		})}, nil
 	})
 }
 

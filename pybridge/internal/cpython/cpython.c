@@ -84,5 +84,11 @@ PyObject* opgen_format(PyObject* exception) {
 }
 
 PyObject* opgen_resolve(PyObject* object) {
-  return PyWeakref_CheckRefExact(object) ? PyObject_CallNoArgs(object) : Py_NewRef(object);
+  if (!PyWeakref_CheckRefExact(object)) return Py_NewRef(object);
+#if PY_VERSION_HEX >= 0x030d0000
+  PyObject* strong;
+  return PyWeakref_GetRef(object, &strong) == 0 ? Py_NewRef(Py_None) : strong;
+#else
+  return Py_NewRef(PyWeakref_GET_OBJECT(object));
+#endif
 }

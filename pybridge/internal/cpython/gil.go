@@ -17,13 +17,17 @@ var errNotRunning = errors.New("the Python interpreter is not running")
 // Do runs f with the GIL, from any goroutine, whether or not it has it already.
 func Do(f func() error) error {
 	runtime.LockOSThread() // the GIL belongs to a thread
-	defer runtime.UnlockOSThread()
 	state := C.opgen_lock()
+	defer func() {
+		if state >= 0 {
+			Flush()
+			C.opgen_unlock(state)
+		}
+		runtime.UnlockOSThread()
+	}()
 	if state < 0 {
 		return errNotRunning
 	}
-	defer C.opgen_unlock(state)
-	defer Flush()
 	return f()
 }
 

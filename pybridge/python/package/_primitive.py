@@ -1,13 +1,14 @@
 """The base class of primitives."""
 
 import copy
+import sys
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ._handles import GoHandle, RemovableHandle, lend, require_callable, take
-from ._native import Op, glue
+from ._native import Caller, Op, glue
 from ._register import registered_bprop
 from ._signature import Abstract, PrimType, Signature, make_binder
 
@@ -18,8 +19,6 @@ Function = Callable[..., Any]
 
 # The runtime's roles.
 _COMPUTE, _BPROP, _CHECK, _INFER, _INFER_VALUE = range(5)
-
-_call: Op[Any] = Op("", "primitive")
 
 
 class _Setting:
@@ -36,7 +35,7 @@ class _Setting:
         getattr(glue, self._setter)(primitive._handle, self._convert(value), False)
 
 
-class Primitive:
+class Primitive(Caller):
     """
     An op as an object. Its state lives in Go, so Go and kernels see the same primitive.
 
@@ -60,7 +59,6 @@ class Primitive:
     __recipe: tuple[tuple[Any, ...], dict[str, Any]]
     __op: Op[object] | None = None
     __binder: "inspect.Signature | None" = None
-    __plain_counts = range(1 << 31)  # the numbers of positional args that need no binder
 
     def __new__(cls, *args: Any, **keywords: Any) -> Self:
         self = super().__new__(cls)
@@ -79,6 +77,7 @@ class Primitive:
         self.__functions: dict[int | str, partial[Any]] = {}
         self.__keeper = GoHandle(handle)
         vars(self)["_handle"] = handle
+        self._aim(handle, sys.maxsize)
         lend(partial(glue.adapter_Primitive_Attach, handle), weakref.ref(self))
 
         cls = type(self)
@@ -105,15 +104,16 @@ class Primitive:
         lend(partial(glue.adapter_Primitive_SetFunction, self._handle, role), weakref.ref(function))
         self.__functions[role] = function
 
-    def __call__(self, *args: Any, **keywords: Any) -> Any:
-        handle = self._handle
-        if keywords or len(args) not in self.__plain_counts:
-            if self.__binder is None:
-                raise TypeError(f"{self.name} has no signatures, so it takes no keywords")
-            bound = self.__binder.bind(*args, **keywords)
+    def _bind(self, args: tuple[Any, ...], keywords: dict[str, Any] | None) -> Iterable[Any]:
+        """Returns one value for each parameter. A plain positional call does not come here."""
+        name = self.name  # also starts a primitive whose __init__ has not
+        if self.__binder is not None:
+            bound = self.__binder.bind(*args, **keywords or {})
             bound.apply_defaults()
-            args = tuple(bound.arguments.values())
-        return _call(handle, *args)
+            return bound.arguments.values()
+        if keywords:
+            raise TypeError(f"{name} has no signatures, so it takes no keywords")
+        return args
 
     @staticmethod
     def identity(name: str = "Identity") -> "Primitive":
@@ -149,12 +149,8 @@ class Primitive:
         binder = make_binder(signatures)
         lend(partial(glue.adapter_Primitive_SetSignatures, self._handle), encoded)
         self.__binder = binder if signatures else None
-        if not signatures:
-            self.__plain_counts = Primitive.__plain_counts
-        elif all(signature.kind == "positional" for signature in signatures):
-            self.__plain_counts = range(len(signatures) + 1)
-        else:
-            self.__plain_counts = range(0)
+        positional = all(signature.kind == "positional" for signature in signatures)
+        self._aim(self._handle, sys.maxsize if positional else 0)
 
     @property
     def const_input_indexes(self) -> tuple[int, ...]:

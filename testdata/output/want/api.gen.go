@@ -28,6 +28,14 @@ func (k Clear_Kernel) Register(device rt.Device, options ...rt.KernelOption) {
 	}, options...)
 }
 
+// Clear_Gradient gives the gradient of each tensor arg of [Clear_].
+type Clear_Gradient func(call *rt.Backward, x, out, outGrad *rt.Tensor) (*rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g Clear_Gradient) Register() {
+	opClear_.RegisterTypedGradient(g)
+}
+
 var opClear_ = &rt.Op{
 	Name:    "clear_",
 	Class:   "Clear_",
@@ -82,6 +90,14 @@ func (k Conv1dKernel) Register(device rt.Device, options ...rt.KernelOption) {
 			c.Out(0),
 		)
 	}, options...)
+}
+
+// Conv1dGradient gives the gradient of each tensor arg of [Conv1d].
+type Conv1dGradient func(call *rt.Backward, x, weight, bias *rt.Tensor, stride int, border Conv1dBorder, out, outGrad *rt.Tensor) (*rt.Tensor, *rt.Tensor, *rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g Conv1dGradient) Register() {
+	opConv1d.RegisterTypedGradient(g)
 }
 
 var opConv1d = &rt.Op{
@@ -139,6 +155,14 @@ func (k UniqueKernel) Register(device rt.Device, options ...rt.KernelOption) {
 		c.Return(1, rt.ValueOf(r1))
 		return err
 	}, options...)
+}
+
+// UniqueGradient gives the gradient of each tensor arg of [Unique].
+type UniqueGradient func(call *rt.Backward, x *rt.Tensor, sorted bool, xOut *rt.Tensor, count int, xOutGrad *rt.Tensor) (*rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g UniqueGradient) Register() {
+	opUnique.RegisterTypedGradient(g)
 }
 
 var opUnique = &rt.Op{

@@ -2,6 +2,9 @@
 
 """The ops of demo."""
 
+from ._autograd import enable_grad, grad, no_grad
+from ._cell import Cell
+from ._handles import RemovableHandle
 from ._native import (
     DType,
     Tensor,
@@ -24,12 +27,19 @@ from ._native import (
 )
 from ._ops import Clear_, Conv1d, clear_, conv1d, unique
 from ._primitive import Primitive
+from ._register import register_bprop, register_kernel
+from ._signature import Abstract, PrimType, Signature
 
 __all__ = [
+    "Abstract",
+    "Cell",
     "Clear_",
     "Conv1d",
     "DType",
+    "PrimType",
     "Primitive",
+    "RemovableHandle",
+    "Signature",
     "Tensor",
     "bfloat16",
     "bool_",
@@ -37,14 +47,19 @@ __all__ = [
     "complex64",
     "complex128",
     "conv1d",
+    "enable_grad",
     "float16",
     "float32",
     "float64",
     "from_dlpack",
+    "grad",
     "int8",
     "int16",
     "int32",
     "int64",
+    "no_grad",
+    "register_bprop",
+    "register_kernel",
     "uint8",
     "uint16",
     "uint32",

@@ -21,12 +21,13 @@ def clear_(x: Tensor) -> Tensor:
 
 class Clear_(Primitive):
     """The primitive of `clear_`."""
+    _op = _Clear_
 
     def __init__(self) -> None:
         Primitive.__init__(self, _Clear_)
 
     def __call__(self, x: Tensor) -> Tensor:
-        return _Clear_(x)
+        return _Clear_.through(self._handle, x)
 
 
 @_Conv1d.shortcut
@@ -57,6 +58,7 @@ class Conv1d(Primitive):
 
     The primitive of `conv1d`.
     """
+    _op = _Conv1d
 
     def __init__(self, stride: int = 1, border: Literal["zeros", "reflect"] = "zeros") -> None:
         Primitive.__init__(self, _Conv1d)
@@ -64,7 +66,7 @@ class Conv1d(Primitive):
         self.border = border
 
     def __call__(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-        return _Conv1d(x, weight, bias, self.stride, self.border)
+        return _Conv1d.through(self._handle, x, weight, bias, self.stride, self.border)
 
 
 @_Unique.shortcut

@@ -7,6 +7,8 @@ namespace demo {
 
 const opgen::OpDef Clear_::def = {"demo", name, {{"x", opgen::kTensor}}, {{"out", opgen::kTensor}}};
 
+opgen::GradSlot Clear_::grad_slot;
+
 const opgen::OpDef Conv1d::def = {
     "demo",
     name,
@@ -19,5 +21,7 @@ const opgen::OpDef Conv1d::def = {
     },
     {{"out", opgen::kTensor}}
 };
+
+opgen::GradSlot Conv1d::grad_slot;
 
 }  // namespace demo

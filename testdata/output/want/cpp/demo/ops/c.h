@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <tuple>
 
 #include "opgen/op.h"
 
@@ -17,6 +18,11 @@ struct Clear_ : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::MutableTensor x);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on, opgen::Tensor x, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 /// Slides filters along the last axis.
@@ -40,6 +46,18 @@ struct Conv1d : opgen::RunsOn<opgen::Cpu, opgen::Gpu> {
       Border border,
       opgen::MutableTensor out
   );
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient, opgen::Gradient>(
+      Device& on,
+      opgen::Tensor x,
+      opgen::Tensor weight,
+      std::optional<opgen::Tensor> bias,
+      std::int64_t stride,
+      Border border,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace demo

@@ -12,4 +12,6 @@ const opgen::OpDef Unique::def = {
     {{"x", opgen::kTensor}, {"count", opgen::kInt}}
 };
 
+opgen::GradSlot Unique::grad_slot;
+
 }  // namespace demo

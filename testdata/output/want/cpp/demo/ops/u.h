@@ -16,6 +16,16 @@ struct Unique : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = std::tuple<opgen::Tensor, std::int64_t>(Device& on, opgen::Tensor x, bool sorted);
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on,
+      opgen::Tensor x,
+      bool sorted,
+      opgen::Tensor x_out,
+      std::int64_t count,
+      opgen::Tensor x_out_grad
+  );
+  static opgen::GradSlot grad_slot;
 };
 
 }  // namespace demo
