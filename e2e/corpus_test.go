@@ -43,6 +43,7 @@ func TestCorpusOfMindSpore(t *testing.T) {
 	if unformatted := f.run("gofmt", "-l", "."); unformatted != "" {
 		t.Errorf("gofmt would change %s", unformatted)
 	}
+	f.run("c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-include", "cpp/ms_ops/op_index.h", "-xc++", os.DevNull)
 	f.run("ruff", "check", "--isolated", "python")
 	f.run("mypy", "--strict", "python/ms_ops")
 	f.expect(compare("python.json.gz", "python", shared+"/tools/python-surface", "ms_ops"), "999 of 999")

@@ -96,27 +96,22 @@ func opgenCall(call *C.OpgenOpCall) {
 }
 
 func (c *callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt.Value, error) {
-	if c.function != nil {
-		return c.function(ctx, slices.Clone(args)...) // the copy keeps an op's args off the heap
-	}
-	var p *rt.Primitive
-	if primitive != 0 {
-		var err error
-		if p, err = adapter.Attached(primitive); err != nil {
-			return rt.None, err
+	if inPython != nil && inPython[c.op] == 0 {
+		if resume := cpython.Pause(); resume != nil {
+			defer resume()
 		}
 	}
-	if inPython != nil && inPython[c.op] == 0 {
-		return withoutGIL(func() (rt.Value, error) { return c.dispatch(ctx, p, args) })
+	switch {
+	case c.function != nil:
+		return c.function(ctx, slices.Clone(args)...) // the copy keeps an op's args off the heap
+	case primitive == 0:
+		return c.op.CallValue(ctx, args...)
 	}
-	return c.dispatch(ctx, p, args)
-}
-
-func (c *callee) dispatch(ctx context.Context, p *rt.Primitive, args []rt.Value) (rt.Value, error) {
-	if p != nil {
-		return p.Call(ctx, args...)
+	p, err := adapter.Attached(primitive)
+	if err != nil {
+		return rt.None, err
 	}
-	return c.op.CallValue(ctx, args...)
+	return p.Call(ctx, args...)
 }
 
 // resultObject converts a result. A tensor that was changed in place is the very

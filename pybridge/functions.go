@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"unsafe"
 
-	"github.com/goopgen/go-opgen/pybridge/internal/cpython"
 	rt "github.com/goopgen/go-opgen/runtime"
 )
 
@@ -37,31 +36,19 @@ func method[T rt.Native](f func(*rt.Tensor, []rt.Value) (T, error)) rt.Func {
 	}
 }
 
-// withoutGIL is for work of unknown length that may call back into Python from other threads.
-func withoutGIL[T any](f func() (T, error)) (T, error) {
-	if resume := cpython.Pause(); resume != nil {
-		defer resume()
-	}
-	return f()
-}
-
 func gradOptions(args []rt.Value) rt.GradOptions {
 	return rt.GradOptions{Seeds: rt.As[[]*rt.Tensor](args[0]), RetainGraph: rt.As[bool](args[1]), CreateGraph: rt.As[bool](args[2])}
 }
 
 func backward(ctx context.Context, args ...rt.Value) (rt.Value, error) {
-	return withoutGIL(func() (rt.Value, error) {
-		return rt.None, rt.As[*rt.Tensor](args[0]).Backward(ctx, gradOptions(args[1:]))
-	})
+	return rt.None, rt.As[*rt.Tensor](args[0]).Backward(ctx, gradOptions(args[1:]))
 }
 
 func gradients(ctx context.Context, args ...rt.Value) (rt.Value, error) {
 	options := gradOptions(args[3:])
 	options.AllowUnused = rt.As[bool](args[2])
-	return withoutGIL(func() (rt.Value, error) {
-		grads, err := rt.Gradients(ctx, rt.As[[]*rt.Tensor](args[0]), rt.As[[]*rt.Tensor](args[1]), options)
-		return rt.ValueOf(grads), err
-	})
+	grads, err := rt.Gradients(ctx, rt.As[[]*rt.Tensor](args[0]), rt.As[[]*rt.Tensor](args[1]), options)
+	return rt.ValueOf(grads), err
 }
 
 func bytesOf(t *rt.Tensor) []byte {

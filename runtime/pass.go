@@ -88,6 +88,8 @@ type pass struct {
 	ctx context.Context
 
 	pending gradientMap // gradients so far
+	work    int
+	resume  func()      // undoes a yield
 	roots   []*variable // owned, so the whole graph stays while the pass runs
 	queue   nodeQueue
 	leaves  []*variable
@@ -115,6 +117,9 @@ func (p *pass) end() {
 		grad.Release()
 	}
 	p.hooks.Clear()
+	if p.resume != nil {
+		p.resume()
+	}
 }
 
 // run visits steps from the latest to the earliest, so each has all its
@@ -217,6 +222,12 @@ func (p *pass) send(v *variable, grad *Tensor) (err error) {
 	if !p.wants(v) {
 		grad.Release()
 		return nil
+	}
+	const stepWork = 8 // a step takes as long as so many elements, at least
+	if p.work < longWork {
+		if p.work += grad.length + stepWork; p.work >= longWork {
+			p.resume = yield(p.ctx)
+		}
 	}
 	total := p.pending.take(v)
 	switch {

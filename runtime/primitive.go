@@ -152,11 +152,6 @@ func (p *Primitive) HasCompute() bool {
 	return p.Function(Compute) != nil || p.op != nil && p.op.Kernels() != noKernels
 }
 
-// HasGradient reports whether p or its op has a gradient.
-func (p *Primitive) HasGradient() bool {
-	return p.Function(Bprop) != nil || p.op != nil && p.op.gradientFunc() != nil
-}
-
 // Attach gives p its owner. A second one is an error.
 func (p *Primitive) Attach(owner Owner) (err error) {
 	p.update(func(s *primitiveState) {

@@ -8,7 +8,7 @@ const longWork = 8 << 10
 type yieldKey struct{}
 
 // WithYield returns a context for a caller that holds a lock, such as Python's
-// GIL. A call that turns out to be long runs yield first, and the function that
+// GIL. A call or backward pass that turns out to be long runs yield first, and the function that
 // it returns last, both on the calling goroutine. That function may be nil.
 func WithYield(ctx context.Context, yield func() (resume func())) context.Context {
 	return context.WithValue(ctx, yieldKey{}, yield)
@@ -17,12 +17,14 @@ func WithYield(ctx context.Context, yield func() (resume func())) context.Contex
 // addWork notes that the call will touch n more elements.
 func (c *Call) addWork(n int) {
 	if c.work += n; c.work >= longWork && c.work-n < longWork {
-		c.yield()
+		c.resume = yield(c.ctx)
 	}
 }
 
-func (c *Call) yield() {
-	if yield, ok := c.ctx.Value(yieldKey{}).(func() func()); ok {
-		c.resume = yield()
+// yield returns what undoes it, or nil.
+func yield(ctx context.Context) (resume func()) {
+	if yield, ok := ctx.Value(yieldKey{}).(func() func()); ok {
+		return yield()
 	}
+	return nil
 }

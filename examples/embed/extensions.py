@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 def softplus(x: smooth_ops.Tensor, sharpness: float) -> NDArray[np.float64]:
     if sharpness <= 0:
         raise ValueError("sharpness must be above zero")
-    result: NDArray[np.float64] = np.logaddexp(0, sharpness * np.from_dlpack(x)) / sharpness
+    result: NDArray[np.float64] = np.logaddexp(0, np.multiply(np.from_dlpack(x), sharpness)) / sharpness
     return result
 
 

@@ -3,7 +3,7 @@
 // gopy can carry only methods, scalars, strings and handles, and leaks on a bare
 // error result. So what it sees here keeps to those, any other object crosses as
 // its id in a registry, and what can fail returns a value beside its error. The
-// GIL is held throughout.
+// GIL is held throughout its exports.
 package adapter
 
 import (

@@ -25,3 +25,13 @@ clear_:
     x: {dtype: tensor}
   returns:
     out: {dtype: tensor, inplace: x}
+
+scale:
+  args:
+    x: {dtype: tensor, shape: "[*rows, n]"}
+    factor: {dtype: float}
+  returns:
+    out: {dtype: tensor, shape: x}
+  labels: {side_effect_mem: False}
+  grad:
+    x: scale(dout, factor / n)

@@ -30,22 +30,29 @@ PyObject* opgen_close(PyObject* Py_UNUSED(self), PyObject* Py_UNUSED(unused)) {
   Py_RETURN_NONE;
 }
 
+// Unlike PyGILState_Check, this stays right once a subinterpreter has existed.
+static int holds_gil(void) {
+  PyThreadState* own = PyGILState_GetThisThreadState();
+  return own != NULL && own == _PyThreadState_UncheckedGet();
+}
+
 int opgen_lock(void) {
-  if (!may_wait()) return -1;
+  if (holds_gil()) return OPGEN_WAS_HELD;
+  if (!may_wait()) return OPGEN_NOT_RUNNING;
   if (PyGILState_GetThisThreadState() == NULL) {
     // One Ensure that is never undone keeps this thread's state. Making it anew
     // for each call would cost thirty times the call.
     PyGILState_Ensure();
     PyEval_SaveThread();
   }
-  const PyGILState_STATE state = PyGILState_Ensure();
+  PyGILState_Ensure();
   waiting--;
-  return (int)state;
+  return OPGEN_TAKEN;
 }
 
-void opgen_unlock(int state) { PyGILState_Release((PyGILState_STATE)state); }
+void opgen_unlock(void) { PyGILState_Release(PyGILState_UNLOCKED); }
 
-PyThreadState* opgen_pause(void) { return Py_IsInitialized() && PyGILState_Check() ? PyEval_SaveThread() : NULL; }
+PyThreadState* opgen_pause(void) { return holds_gil() ? PyEval_SaveThread() : NULL; }
 
 void opgen_resume(PyThreadState* state) {
   if (!may_wait()) {

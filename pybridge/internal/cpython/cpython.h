@@ -6,10 +6,11 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-// Takes the GIL on any thread, and returns what opgen_unlock needs. It returns -1
-// if Python is not running, or is shutting down on another thread.
+// Takes the GIL on any thread. Python counts as not running once it is shutting
+// down on another thread. Only OPGEN_TAKEN is to be undone.
+enum { OPGEN_NOT_RUNNING, OPGEN_WAS_HELD, OPGEN_TAKEN };
 int opgen_lock(void);
-void opgen_unlock(int state);
+void opgen_unlock(void);
 
 // Lets go of the GIL, or returns NULL if this thread does not hold it.
 PyThreadState* opgen_pause(void);

@@ -17,16 +17,13 @@ var errNotRunning = errors.New("the Python interpreter is not running")
 // Do runs f with the GIL, from any goroutine, whether or not it has it already.
 func Do(f func() error) error {
 	runtime.LockOSThread() // the GIL belongs to a thread
-	state := C.opgen_lock()
-	defer func() {
-		if state >= 0 {
-			Flush()
-			C.opgen_unlock(state)
-		}
-		runtime.UnlockOSThread()
-	}()
-	if state < 0 {
+	defer runtime.UnlockOSThread()
+	switch C.opgen_lock() {
+	case C.OPGEN_NOT_RUNNING:
 		return errNotRunning
+	case C.OPGEN_TAKEN:
+		defer C.opgen_unlock()
+		defer Flush()
 	}
 	return f()
 }

@@ -5,10 +5,11 @@ package demo
 import (
 	"context"
 	rt "github.com/goopgen/go-opgen/runtime"
+	"github.com/goopgen/go-opgen/runtime/formula"
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
 
-var _ = Library.Define(opClear_, opConv1d, opUnique)
+var _ = Library.Define(opClear_, opConv1d, opScale, opUnique)
 
 // Clear_ calls the op clear_.
 //
@@ -127,6 +128,40 @@ var opConv1d = &rt.Op{
 		{Name: "border", Type: rt.StringType, Values: []string{"zeros", "reflect"}, Default: rt.ValueOf("zeros")},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Dim("n"), shape.Dim("filters"), shape.Add(shape.FloorDiv(shape.Sub(shape.Dim("width"), shape.Dim("size")), shape.Int("stride")), shape.Const(1)))}},
+}
+
+// Scale calls the op scale.
+//
+// Args:
+//   - x: Shape [*rows, n].
+//
+// Returns:
+//   - out: Shaped like x.
+func Scale(ctx context.Context, x *rt.Tensor, factor float64) (*rt.Tensor, error) {
+	return opScale.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(factor))
+}
+
+// ScaleKernel is a kernel of [Scale].
+type ScaleKernel func(call *rt.Call, x *rt.Tensor, factor float64, out *rt.Tensor) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k ScaleKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opScale.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), rt.ArgAs[float64](c, 1), c.Out(0))
+	}, options...)
+}
+
+var opScale = &rt.Op{
+	Name:   "scale",
+	Class:  "Scale",
+	Key:    "x",
+	Labels: []rt.Attr{{Name: "side_effect_mem", Value: rt.ValueOf(false)}},
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("rows"), shape.Dim("n"))},
+		{Name: "factor", Type: rt.FloatType},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
+	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("scale", formula.Grad("out"), formula.Binary(formula.Arg("factor"), "/", formula.Size(shape.Dim("n"))))}},
 }
 
 // Unique calls the op unique.

@@ -25,7 +25,7 @@ from ._native import (
     uint32,
     uint64,
 )
-from ._ops import Clear_, Conv1d, clear_, conv1d, unique
+from ._ops import Clear_, Conv1d, Scale, clear_, conv1d, scale, unique
 from ._primitive import Primitive
 from ._register import register_bprop, register_kernel
 from ._signature import Abstract, PrimType, Signature
@@ -39,6 +39,7 @@ __all__ = [
     "PrimType",
     "Primitive",
     "RemovableHandle",
+    "Scale",
     "Signature",
     "Tensor",
     "bfloat16",
@@ -60,6 +61,7 @@ __all__ = [
     "no_grad",
     "register_bprop",
     "register_kernel",
+    "scale",
     "uint8",
     "uint16",
     "uint32",

@@ -7,6 +7,7 @@ from ._primitive import Primitive
 
 _Clear_: Op[Tensor] = Op("demo", "clear_")
 _Conv1d: Op[Tensor] = Op("demo", "conv1d")
+_Scale: Op[Tensor] = Op("demo", "scale")
 _Unique: Op[tuple[Tensor, int]] = Op("demo", "unique")
 
 
@@ -67,6 +68,29 @@ class Conv1d(Primitive):
 
     def __call__(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         return _Conv1d.through(self._handle, x, weight, bias, self.stride, self.border)
+
+
+@_Scale.shortcut
+def scale(x: Tensor, factor: float) -> Tensor:
+    """
+    Args:
+        x: Shape [*rows, n].
+
+    Returns:
+        out: Shaped like x.
+    """
+    return _Scale(x, factor)
+
+
+class Scale(Primitive):
+    """The primitive of `scale`."""
+    _op = _Scale
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _Scale)
+
+    def __call__(self, x: Tensor, factor: float) -> Tensor:
+        return _Scale.through(self._handle, x, factor)
 
 
 @_Unique.shortcut
