@@ -26,8 +26,11 @@ func storedName(name string) string {
 var primitiveTargets = []string{"", "CPU", "GPU", "Ascend", "Device"}
 
 // SetAttr adds or replaces an attribute. It keeps a copy of v, whose tensors
-// share their memory but have no history.
+// share their memory and must not require grad.
 func (p *Primitive) SetAttr(name string, v Value) error {
+	if v.requiresGrad() {
+		return ErrValue.Errorf("the attribute %s would get no gradient: pass it as an arg, or detach it", name)
+	}
 	if name == "primitive_target" && (v.typ != StringType || !slices.Contains(primitiveTargets, As[string](v))) {
 		return ErrValue.Errorf("primitive_target must be one of %v, not %v", ValueOf(primitiveTargets), v)
 	}
@@ -40,6 +43,9 @@ func (p *Primitive) SetAttr(name string, v Value) error {
 		s.attrs = slices.Clone(s.attrs)
 		if i := attrIndex(s.attrs, name); i >= 0 {
 			old, s.attrs[i].Value = s.attrs[i].Value, own
+			if old.holdsTensor() || old.String() != own.String() {
+				s.attrsVersion++
+			}
 		} else {
 			s.attrs = append(s.attrs, Attr{storedName(name), own})
 		}
@@ -54,6 +60,7 @@ func (p *Primitive) DeleteAttr(name string) (found bool) {
 	p.update(func(s *primitiveState) {
 		if i := attrIndex(s.attrs, name); i >= 0 {
 			old, found, s.attrs = s.attrs[i].Value, true, slices.Delete(slices.Clone(s.attrs), i, i+1)
+			s.attrsVersion++
 		}
 	})
 	old.Release()

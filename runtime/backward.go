@@ -138,6 +138,9 @@ func (b *Backward) run(p *pass, n *node) (err error) {
 	if gradient == nil {
 		return ErrNoKernel.Errorf("it has none: give it a grad formula or a gradient function, or declare it non-differentiable")
 	}
+	if gradient != formulaGradient {
+		b.isolateDouts()
+	}
 	if err := gradient.run(b); err != nil {
 		return err
 	}
@@ -184,6 +187,9 @@ func (b *Backward) adoptAll(v Value) {
 }
 
 func (n *node) checkVersions() error {
+	if n.primitive != nil && n.savedAll && n.primitive.state.Load().attrsVersion != n.attrsVersion {
+		return ErrValue.Errorf("an attribute has changed since the call: use a clone for other values, or pass them as args")
+	}
 	for i := range n.saved {
 		saved := &n.saved[i]
 		if saved.storage.version.Load() == saved.version {
@@ -205,6 +211,15 @@ func (b *Backward) probeDouts() {
 	for i := range b.douts {
 		if dout := b.dout(i); dout.history == nil && differentiable(dout.dtype) {
 			b.douts[i] = Must(b.temporary(Must(dout.Detach())).RequireGrad())
+		}
+	}
+}
+
+// isolateDouts keeps a function that writes in place from changing what other variables share.
+func (b *Backward) isolateDouts() {
+	for i, dout := range b.douts {
+		if dout != nil && !dout.isPrivate() {
+			b.douts[i] = b.temporary(Must(trackedCast(dout, dout.dtype, b.pass.CreateGraph)))
 		}
 	}
 }
@@ -293,7 +308,7 @@ func (b *Backward) fit(grad *Tensor, v *variable) *Tensor {
 	if !slices.Equal(grad.Shape(), v.dims) && broadcasts(v.dims, grad.Shape()) && differentiable(grad.dtype) {
 		grad = b.temporary(Must(sumTo(grad, v.dims, 0, b.pass.CreateGraph)))
 	}
-	if grad.dtype != v.dtype {
+	if grad.dtype != v.dtype && differentiable(grad.dtype) {
 		grad = b.temporary(Must(trackedCast(grad, v.dtype, b.pass.CreateGraph)))
 	}
 	return grad

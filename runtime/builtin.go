@@ -109,6 +109,14 @@ func (t *Tensor) isPrivate() bool {
 	return t.contiguous && !t.readOnly && t.history == nil && !t.storage.borrowed && t.storage.shares.Load() == 0
 }
 
+// privateOwner returns a new owner of t's values, whose memory at most t shares.
+func privateOwner(t *Tensor, track bool) (*Tensor, error) {
+	if t.isPrivate() {
+		return t.Alias()
+	}
+	return trackedCast(t, t.dtype, track)
+}
+
 var adders = map[[2]DType]convertFunc{
 	{Float32, Float32}:       addReal[float32, float32],
 	{Float64, Float32}:       addReal[float64, float32],

@@ -37,11 +37,12 @@ type node struct {
 	// A step of the runtime's own sends one function of its gradient to all inputs.
 	builtin builtinGradient
 
-	op        *Op
-	primitive *Primitive
-	gradient  *gradientFunc // nil if the op has none
-	values    []Value       // the args, then the results; what no gradient needs is left out
-	saved     []savedTensor // the tensors in values
+	op           *Op
+	primitive    *Primitive
+	attrsVersion uint32        // the primitive's, at the call
+	gradient     *gradientFunc // nil if the op has none
+	values       []Value       // the args, then the results; what no gradient needs is left out
+	saved        []savedTensor // the tensors in values
 
 	inlineInputs  [2]input
 	inlineOutputs [1]variable

@@ -79,7 +79,10 @@ func runPrimitive(c *Call) error {
 	case s.Const:
 		err = ErrValue.Errorf("it is a const primitive, but infer_value gave no value")
 	case s.functions[Compute] != nil || c.primitive.op == nil:
-		if result, err = s.run(ctx, Compute, c.args); err == nil {
+		result, err = s.run(ctx, Compute, c.args)
+		if err == nil && result.typ == FloatType && c.recording && s.bprop != nil && c.primitive.op == nil {
+			err = ErrType.Errorf("compute returned a float, which cannot have a gradient: return a tensor or an array")
+		} else if err == nil {
 			err = c.ReturnAll(result)
 		}
 	default:

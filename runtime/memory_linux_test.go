@@ -5,6 +5,7 @@ package runtime_test
 import (
 	"fmt"
 	"os"
+	"runtime/debug"
 	"testing"
 
 	rt "github.com/goopgen/go-opgen/runtime"
@@ -20,6 +21,9 @@ func residentMiB(t *testing.T) int {
 }
 
 func TestALoopThatNeverReleasesStaysBounded(t *testing.T) {
+	for range 2 { // so that the collector is not paced by what earlier tests left in pools
+		debug.FreeOSMemory()
+	}
 	op, x := binaryOp(), counting(4<<20)
 	before, peak := residentMiB(t), 0
 	for range 200 { // 3.2 GiB in all

@@ -55,11 +55,12 @@ func Gradients(ctx context.Context, outputs, inputs []*Tensor, options ...GradOp
 		return nil, err
 	}
 
+	p.pending.clear() // so that most results need no copy
 	grads := make([]*Tensor, len(inputs))
 	for i, t := range inputs {
 		var err error
 		if grad := p.targets[t.history]; grad != nil {
-			grads[i], err = grad.Alias()
+			grads[i], err = privateOwner(grad, p.CreateGraph)
 		} else if !p.AllowUnused {
 			err = ErrValue.Errorf("no gradient reaches input %d; to get none for it, allow unused inputs", i)
 		}
@@ -283,7 +284,11 @@ func (p *pass) runHook(hook Callable, grad **Tensor) (err error) {
 	if err := checkLike(result, tensorValue(*grad)); err != nil {
 		return KindOf(err).Errorf("its result %w", err)
 	}
-	replace(Must(p.adopt(result.tensor())))
+	adopted := Must(p.adopt(result.tensor()))
+	if adopted.history == nil {
+		derive(adopted, noGradient("the result of a hook is not made of ops, so it has no gradient itself"), *grad)
+	}
+	replace(adopted)
 	return nil
 }
 

@@ -19,13 +19,14 @@ type Primitive struct {
 // A primitiveState is replaced, never changed, so that calls read it without a lock.
 type primitiveState struct {
 	PrimitiveInfo
-	attrs      []Attr
-	signatures []Signature
-	functions  [roleLimit]Callable
-	bprop      *gradientFunc
-	hook       *hookEntry
-	owner      Owner
-	defined    *Op // made from the signatures, or for the last number of args
+	attrs        []Attr
+	attrsVersion uint32 // counts replacements and deletions
+	signatures   []Signature
+	functions    [roleLimit]Callable
+	bprop        *gradientFunc
+	hook         *hookEntry
+	owner        Owner
+	defined      *Op // made from the signatures, or for the last number of args
 }
 
 // PrimitiveInfo is a primitive's plain settings.

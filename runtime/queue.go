@@ -63,4 +63,5 @@ func (m *gradientMap) clear() {
 	for _, grad := range m.rest {
 		grad.Release()
 	}
+	*m = gradientMap{}
 }

@@ -50,6 +50,7 @@ func (c *Call) record() {
 	}
 	if p := c.primitive; p != nil {
 		n.primitive, n.gradient = p.pin(), p.gradientFunc(n.gradient)
+		n.attrsVersion = p.state.Load().attrsVersion
 	}
 	for i, t := range outputs {
 		v := n.outputs[i].describe(t)

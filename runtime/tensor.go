@@ -21,6 +21,7 @@ type Tensor struct {
 	dims       []int          // the shape, then the strides
 	length     int
 	history    *variable // nil unless it requires grad
+	frozen     *variable // the leaf that it was until it stopped requiring grad
 	released   atomic.Bool
 	dtype      DType
 	contiguous bool
@@ -71,7 +72,7 @@ func (t *Tensor) Pointer() unsafe.Pointer { return t.data }
 // IsCheap reports whether t holds on to so little that no one would notice a
 // late Release.
 func (t *Tensor) IsCheap() bool {
-	return t.storage.isCheap() && (t.history == nil || !t.history.heavy)
+	return t.storage.isCheap() && (t.variable() == nil || !t.variable().heavy)
 }
 
 // Release lets go of t's memory, which is freed or reused once its last owner
@@ -82,8 +83,8 @@ func (t *Tensor) IsCheap() bool {
 func (t *Tensor) Release() {
 	if t != nil && !t.lent && !t.released.Swap(true) {
 		t.storage.release()
-		if history := t.history; history != nil {
-			t.history = nil // the graph reuses its memory
+		if history := t.variable(); history != nil {
+			t.history, t.frozen = nil, nil // the graph reuses its memory
 			history.release()
 		}
 	}

@@ -74,13 +74,20 @@ func (t *Tensor) SetRequiresGrad(requires bool) error {
 		return ErrValue.Errorf("the tensor is the result of an op, so it cannot stop requiring grad: detach it")
 	case !differentiable(t.dtype):
 		return ErrType.Errorf("a tensor of %v cannot require grad", t.dtype)
-	case requires:
+	case t.variable() == nil:
 		t.history = (&variable{heavy: t.storage.isLarge()}).describe(t).retain()
-	default:
-		t.history.release()
-		t.history = nil
+	default: // it stays the same leaf, which earlier graphs lead to
+		t.history, t.frozen = t.frozen, t.history
 	}
 	return nil
+}
+
+// variable returns the variable that t owns, frozen or not, or nil.
+func (t *Tensor) variable() *variable {
+	if t.history != nil {
+		return t.history
+	}
+	return t.frozen
 }
 
 // RequireGrad is SetRequiresGrad(true), and returns t.
@@ -88,10 +95,10 @@ func (t *Tensor) RequireGrad() (*Tensor, error) { return t, t.SetRequiresGrad(tr
 
 // Grad returns a new owner of the gradient that a leaf has collected, or nil.
 func (t *Tensor) Grad() *Tensor {
-	if t.history == nil || t.history.state.Load() == nil {
+	if t.variable() == nil || t.variable().state.Load() == nil {
 		return nil
 	}
-	s := t.history.state.Load()
+	s := t.variable().state.Load()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.grad == nil {
@@ -103,19 +110,19 @@ func (t *Tensor) Grad() *Tensor {
 // SetGrad replaces the gradient that a leaf has collected. Nil clears it.
 func (t *Tensor) SetGrad(grad *Tensor) (err error) {
 	switch {
-	case t.history == nil && grad == nil:
+	case t.variable() == nil && grad == nil:
 		return nil
-	case t.history == nil || !t.IsLeaf():
+	case t.variable() == nil || !t.IsLeaf():
 		return ErrValue.Errorf("only a leaf that requires grad has a gradient of its own")
 	case grad != nil:
-		if err := t.history.check(grad); err != nil {
+		if err := t.variable().check(grad); err != nil {
 			return KindOf(err).Errorf("the gradient %w", err)
 		}
 		if grad, err = grad.Alias(); err != nil {
 			return err
 		}
 	}
-	t.history.ensureState().swapGrad(grad)
+	t.variable().ensureState().swapGrad(grad)
 	return nil
 }
 
@@ -141,7 +148,7 @@ func (t *Tensor) RegisterHook(hook Callable) (remove func(), err error) {
 // PrivateHooks returns t's hooks if nothing but t leads to them. With it, another
 // language's collector can see a cycle through a hook that refers to its tensor.
 func (t *Tensor) PrivateHooks() (hooks []Callable) {
-	if v := t.history; v != nil && v.owners.Load() == 1 && v.state.Load() != nil {
+	if v := t.variable(); v != nil && v.owners.Load() == 1 && v.state.Load() != nil {
 		for _, hook := range v.state.Load().currentHooks() {
 			hooks = append(hooks, hook.Callable)
 		}
@@ -151,7 +158,7 @@ func (t *Tensor) PrivateHooks() (hooks []Callable) {
 
 // RemoveHooks removes all of t's hooks.
 func (t *Tensor) RemoveHooks() {
-	if t.history != nil {
-		t.history.ensureState().removeHooks(func(*tensorHook) bool { return true })
+	if v := t.variable(); v != nil {
+		v.ensureState().removeHooks(func(*tensorHook) bool { return true })
 	}
 }

@@ -39,7 +39,8 @@ class Cell:
         Sets hook(cell_id, (output_grad,), (input_grad,)), for the calls from now on.
 
         It runs once the inputs' gradient is known, and may return a replacement.
-        With several inputs or outputs, each gradient is a tuple.
+        With several inputs or outputs, each gradient is a tuple. It does not run for
+        a call none of whose inputs requires grad.
         """
         return self._hooked.set_hook(hook)
 
@@ -61,5 +62,18 @@ class Cell:
         edge.copy_hook(self._hooked)
         edge.add_prim_attr("cell_hook", True).add_prim_attr("cell_id", self.name)
         edge.add_prim_attr("cell_call", next(_calls))
-        marked = edge(*inputs)
-        return edge(forward(marked) if len(inputs) == 1 else forward(*marked or ()))
+        marked = (_through(edge, inputs[0]),) if len(inputs) == 1 else _through(edge, inputs)
+        return _through(edge, forward(*marked))
+
+
+def _through(edge: Primitive, value: Any) -> Any:
+    return _keep_constants(value, edge(value))
+
+
+def _keep_constants(before: Any, after: Any) -> Any:
+    """All results of one op require grad if some do, but a hook must not change which tensors do."""
+    if isinstance(before, Tensor):
+        return after if before.requires_grad else before
+    if isinstance(before, tuple | list):
+        return type(after)(map(_keep_constants, before, after))
+    return before
