@@ -109,7 +109,7 @@ void opgen_end_scratch(OpgenScratch* scratch);
 int opgen_read_reply(PyObject* object, OpgenReply* reply);
 int64_t opgen_register(PyObject* object);
 
-int opgen_call_python(PyObject* callable, const OpgenValue* args, int no_grad, OpgenReply* reply);
+int opgen_call_python(uintptr_t callable, uintptr_t args, int no_grad, uintptr_t reply);
 void opgen_end_reply(OpgenReply* reply);
 
 extern PyObject* opgen_registry;

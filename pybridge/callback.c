@@ -16,7 +16,7 @@ void opgen_end_reply(OpgenReply* reply) {
   Py_XDECREF(reply->object);
 }
 
-int opgen_call_python(PyObject* callable, const OpgenValue* args, int no_grad, OpgenReply* reply) {
+static int call_python(PyObject* callable, const OpgenValue* args, int no_grad, OpgenReply* reply) {
   PyObject* function = opgen_resolve(callable);  // first, since converting can run other code
   PyObject* tuple = opgen_to_python(args);
   PyObject* result = NULL;
@@ -40,6 +40,11 @@ int opgen_call_python(PyObject* callable, const OpgenValue* args, int no_grad, O
   }
   reply->scratch.computed = 1;
   return opgen_read_reply(result, reply);
+}
+
+// The addresses are integers, which spares each call cgo's checks of pointers.
+int opgen_call_python(uintptr_t callable, uintptr_t args, int no_grad, uintptr_t reply) {
+  return call_python((PyObject*)callable, (const OpgenValue*)args, no_grad, (OpgenReply*)reply);
 }
 
 const char* opgen_start_python(const char* executable) {

@@ -86,12 +86,15 @@ func (o *Object) Call(ctx context.Context, args ...rt.Value) (result rt.Value, e
 			if err != nil {
 				return 0, err
 			}
-			return C.opgen_call_python(callable, tuple, noGrad, reply), nil
+			return C.opgen_call_python(address(callable), address(tuple), noGrad, address(reply)), nil
 		})
 		return err
 	})
 	return result, err
 }
+
+// address is for memory that is not Go's.
+func address[T any](p *T) C.uintptr_t { return C.uintptr_t(uintptr(unsafe.Pointer(p))) }
 
 // Value converts the object, as [Object.Call] does a result.
 func (o *Object) Value() (v rt.Value, err error) {
