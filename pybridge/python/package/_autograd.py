@@ -6,7 +6,15 @@ from contextlib import ContextDecorator
 from typing import Any
 
 from ._handles import RemovableHandle, lend, require_callable
-from ._native import DType, Op, Tensor, extend_tensor, glue, swap_grad_enabled, watch_hooks
+from ._native import (
+    DType,
+    Op,
+    Tensor,
+    extend_tensor,
+    glue,
+    swap_grad_enabled,
+    watch_hooks,
+)
 
 _detach: Op[Tensor] = Op("", "detach")
 _requires_grad: Op[bool] = Op("", "requires_grad")
