@@ -135,3 +135,17 @@ func TestAPrimitiveDefinedInGo(t *testing.T) {
 		t.Errorf("the clone has %v, and the original %v", clone.Attrs(), p.Attrs())
 	}
 }
+
+func TestAFormulaThatGivesIntegersIsRefused(t *testing.T) {
+	op := &rt.Op{
+		Name:    "first",
+		Args:    []rt.Arg{{Name: "x", Type: rt.TensorType}, {Name: "index", Type: rt.TensorType}},
+		Returns: []rt.Return{{Name: "out", Type: rt.TensorType}},
+		Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Arg("index")}},
+	}
+	op.Register(rt.CPU, func(c *rt.Call) error { return c.ReturnTensor(c.Tensor(0).Detach()) })
+	out := rt.Must(op.CallTensor(t.Context(), rt.ValueOf(leaf(2)), rt.ValueOf(rt.FromScalar(int64(1)))))
+	if err := out.Backward(t.Context()); !errors.Is(err, rt.ErrType) {
+		t.Errorf("got %v, want a type error", err)
+	}
+}
