@@ -138,17 +138,18 @@ func (b *Backward) run(p *pass, n *node) (err error) {
 	if gradient == nil {
 		return ErrNoKernel.Errorf("it has none: give it a grad formula or a gradient function, or declare it non-differentiable")
 	}
-	if gradient != formulaGradient {
+	fromFormula := gradient == formulaGradient
+	if !fromFormula {
 		b.isolateDouts()
 	}
 	if err := gradient.run(b); err != nil {
 		return err
 	}
-	for i := 0; i < len(b.grads) && gradient != formulaGradient; i++ { // a formula's tensors are the step's already
+	for i := 0; i < len(b.grads) && !fromFormula; i++ { // a formula's tensors are the step's already
 		b.adoptAll(b.grads[i])
 	}
 	for _, input := range n.inputs {
-		if err := b.deliver(input, gradient == formulaGradient); err != nil {
+		if err := b.deliver(input, fromFormula); err != nil {
 			return argError("the gradient of "+n.op.Args[input.arg].Name, err)
 		}
 	}

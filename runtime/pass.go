@@ -273,9 +273,7 @@ func (p *pass) runHook(hook Callable, grad **Tensor) (err error) {
 		*grad = t
 	}
 	// A hook that writes in place must not change what other variables share.
-	if !(*grad).isPrivate() {
-		replace(Must(trackedCast(*grad, (*grad).dtype, p.CreateGraph)))
-	}
+	replace(Must(privateOwner(*grad, p.CreateGraph)))
 	result, err := hook.Call(p.ctx, tensorValue(*grad))
 	if err != nil || result.IsNone() || result.Tensor() == *grad {
 		return err
@@ -321,14 +319,11 @@ func (p *pass) visit(n *node) error {
 	return err
 }
 
-// collect adds to a leaf's gradient, and takes grad over.
-func (v *variable) collect(grad *Tensor, track bool) (err error) {
-	if !grad.isPrivate() { // users change gradients in place, so each must be its own
-		shared := grad
-		defer shared.Release()
-		if grad, err = trackedCast(shared, shared.dtype, track); err != nil {
-			return err
-		}
+// collect adds what has arrived to a leaf's gradient, and takes it over.
+func (v *variable) collect(arrived *Tensor, track bool) error {
+	grad, err := privateOwner(arrived, track) // users change gradients in place, so each must be its own
+	if arrived.Release(); err != nil {
+		return err
 	}
 	s := v.ensureState()
 	s.mu.Lock()
