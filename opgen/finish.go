@@ -24,6 +24,8 @@ func (l *Library) Finish(r *Report) {
 		op.checkNames(r)
 		op.resolveElements()
 		op.resolveReturns(r)
+		op.resolveView(r)
+		op.checkComm(r)
 		op.AutogradIndex = -1
 		if !op.Deprecated && op.Dispatch != nil && !op.Dispatch.Comm {
 			op.AutogradIndex = slots
@@ -134,5 +136,31 @@ func (op *Op) resolveReturns(r *Report) {
 	}
 	if op.Infer && !inferred {
 		r.Errorf(op.Pos, "%s says infer, but has no tensor result that lacks a shape", op.Name).Hintf("remove infer")
+	}
+}
+
+func (op *Op) resolveView(r *Report) {
+	untyped := func(a *Arg) bool { return a.Type.Kind == 0 }
+	if !op.View || op.Deprecated || slices.ContainsFunc(op.Args, untyped) {
+		return
+	}
+	base := firstArg(op.Args, func(a *Arg) bool { return a.Type.Kind == TensorKind })
+	switch {
+	case base == nil || base.Optional():
+		r.Errorf(op.Pos, "%s is a view, so its first tensor arg must be a required one", op.Name).Hintf("add one, or remove view")
+	case len(op.Returns) != 1 || op.Returns[0].Type.Kind != TensorKind && op.Returns[0].Type.Kind != 0:
+		r.Errorf(op.Pos, "%s is a view, so it must have one return, of tensors", op.Name).Hintf("for several, return a tuple[tensor]")
+	case op.Infer || op.IsComm() || firstArg(op.Args, func(a *Arg) bool { return a.Written }) != nil:
+		r.Errorf(op.Pos, "%s is a view, so it cannot write in place, be a comm op or have infer", op.Name).Hintf("its kernel only returns a layout")
+	case op.Returns[0].Element != "" || op.Returns[0].Like != nil && op.Returns[0].Like != base:
+		r.Errorf(op.Returns[0].Pos, "%s is a view, so it has the element type of %s", op.Returns[0].Name, base.Name).Hintf("remove its element")
+	default:
+		op.Returns[0].Origin = Viewed
+	}
+}
+
+func (op *Op) checkComm(r *Report) {
+	if op.IsComm() && op.Arg("group") == nil {
+		r.Errorf(op.Pos, "%s is a comm op, so it needs an arg named group", op.Name).Hintf("add \"group: {dtype: str}\"")
 	}
 }

@@ -51,6 +51,10 @@ func (c *formulaChecker) opCall(n *syntax.Node) *Formula {
 		c.errorf(n, "%s writes in place or returns nothing, so a formula cannot call it", op.Name).Hintf("call an op that returns a new tensor")
 		return nil
 	}
+	if op.IsComm() {
+		c.errorf(n, "%s is a comm op, which a formula cannot wait for", op.Name).Hintf("write a gradient function")
+		return nil
+	}
 	f := &Formula{Form: OpCall, Type: resultsType(op), Op: op, Args: make([]*Formula, len(op.Args))}
 	if lib != c.library {
 		f.Library = lib

@@ -62,7 +62,7 @@ type Op struct {
 	Grads             []*Grad
 	NonDifferentiable bool // its results are constants
 
-	View          bool
+	View          bool // its result looks at the memory of its first tensor arg
 	GraphView     bool
 	BpropExpander bool
 	Labels        []Label
@@ -206,6 +206,7 @@ const (
 	Returned Origin = iota // the kernel makes and returns it
 	Filled                 // it is allocated from a rule or an infer function, and the kernel fills it
 	Aliased                // it is an arg that the kernel changes in place
+	Viewed                 // the kernel returns its layout in the memory of an arg
 )
 
 // Access is what a signature says that an op does with an arg.
@@ -260,26 +261,4 @@ type Dispatch struct {
 type Route struct {
 	Unsupported bool
 	Custom      string // the name of a hand-written call
-}
-
-// An API is a name under which callers reach one of several ops.
-type API struct {
-	Name        string
-	Pos         Pos
-	FunctionDoc string
-	MethodDoc   string
-	Overloads   []*Overload // in the order that they are tried
-	AliasOf     *API        // the API whose overloads these are, or nil
-}
-
-// An Overload is one call form of an API.
-type Overload struct {
-	Pos         Pos
-	Op          *Op
-	AsFunction  bool
-	AsMethod    bool
-	KeywordOnly []*Arg
-	Variadic    *Arg               // the arg that gathers positional values, or nil
-	Fallback    string             // the name of a function that the user supplies
-	UseFallback [len(Devices)]bool // whether that function runs in place of the op
 }

@@ -40,6 +40,8 @@ type Speller struct {
 	Language string
 	// Spell calls declare for each name that op takes in the language.
 	Spell func(op *Op, declare func(Spelling))
+	// SpellAPI does the same for an API. It may be nil.
+	SpellAPI func(api *API, declare func(Spelling))
 }
 
 // A Spelling is one name in an output language.
@@ -74,6 +76,10 @@ func (l *Library) CheckSpellings(r *Report, spellers ...Speller) {
 				clear(local)
 				speller.Spell(op, declare)
 			}
+		}
+		for i := 0; speller.SpellAPI != nil && i < len(l.APIs); i++ {
+			clear(local)
+			speller.SpellAPI(l.APIs[i], declare)
 		}
 	}
 }

@@ -9,55 +9,51 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"strconv"
 	"unsafe"
 
 	"github.com/goopgen/go-opgen/pybridge/adapter"
 	"github.com/goopgen/go-opgen/pybridge/internal/cpython"
 	rt "github.com/goopgen/go-opgen/runtime"
+	"github.com/goopgen/go-opgen/runtime/foreign"
 	"github.com/goopgen/go-opgen/runtime/native"
 )
 
-// A callee is what a Python Op calls: an op, or one of our functions.
+// A callee is what a Python Op calls: an op, one of the runtime's functions, or an API.
 type callee struct {
 	op       *rt.Op
 	function rt.Func
-	fresh    bool // no result can be one of the args
+	api      *rt.API
+	way      C.int // into the API
+	name     string
 }
 
 // callees is by id. The GIL is its lock. The first is for a primitive that is its own op.
-var callees = []callee{{fresh: true}}
-
-// A short call keeps the GIL: with another busy thread, taking it back would
-// cost far more than the op.
-var (
-	withGrad = rt.WithGrad(rt.WithYield(context.Background(), cpython.Pause), true)
-	noGrad   = rt.NoGrad(withGrad)
-)
-
-func contextFor(isNoGrad C.int) context.Context {
-	if isNoGrad != 0 {
-		return noGrad
-	}
-	return withGrad
-}
+var callees = []*callee{{}}
 
 // Once an op has had a kernel in Python, even a short call gives up the GIL: its
 // kernel in Go might wait for a goroutine that calls that op. The exceptions are
 // the ops counted here, whose own kernel is sure to be in Python. The GIL is the lock.
 var inPython map[*rt.Op]int
 
+// pauseFor returns what takes the GIL back, or nil.
+func pauseFor(op *rt.Op) (resume func()) {
+	if inPython == nil || inPython[op] > 0 {
+		return nil
+	}
+	return cpython.Pause()
+}
+
 //export opgenFindOp
-func opgenFindOp(library, name *C.char) C.int32_t {
+func opgenFindOp(library, name *C.char, way C.int) C.int32_t {
 	defer cpython.Recover()
-	found := callee{function: functions[C.GoString(name)]}
-	if *library != 0 || found.function == nil {
-		op, err := rt.FindOp(C.GoString(library), C.GoString(name))
-		if err != nil {
-			cpython.Raise(err)
-			return 0
-		}
-		found = callee{op: op, fresh: !slices.ContainsFunc(op.Returns, func(r rt.Return) bool { return r.InPlace != "" })}
+	found := &callee{way: way, name: C.GoString(name)}
+	if *library == 0 {
+		found.function = foreign.Function(found.name)
+	}
+	if way != 0 {
+		found.api = rt.Must(rt.Must(rt.FindLibrary(C.GoString(library))).API(found.name))
+	} else if found.function == nil {
+		found.op = rt.Must(rt.FindOp(C.GoString(library), found.name))
 	}
 	callees = append(callees, found)
 	return C.int32_t(len(callees) - 1)
@@ -69,38 +65,50 @@ func opgenFindOp(library, name *C.char) C.int32_t {
 func opgenCall(call *C.OpgenOpCall) {
 	defer cpython.Recover()
 	opgenReleaseDropped()
-	callee, given := &callees[call.op], unsafe.Slice(goValue(call.args), call.count)
-
+	given := unsafe.Slice(goValue(call.args), call.count)
 	var space [8]rt.Value
-	args := space[:0]
-	for i := range given {
-		switch v := &given[i]; v.Type {
-		case C.OPGEN_TENSOR:
-			args = append(args, rt.ValueOf(borrowFromPython(v)))
-		case C.OPGEN_REFUSED:
-			cpython.Raise(callee.refusal(i, v))
-			return
-		default:
-			args = append(args, v.Decode(borrowFromPython))
-		}
-	}
+	args := append(space[:0], make([]rt.Value, len(given))...)
 
-	switch result, err := callee.call(contextFor(call.no_grad), int64(call.primitive), args); {
+	switch result, err := callees[call.op].call(call, given, args); {
 	case err != nil:
 		cpython.Raise(err)
-	case result.Type() == rt.TensorType && callee.fresh:
-		*goValue(&call.result) = giveToPython(result.Tensor())
+	case call.object != nil:
+	case result.Type() == rt.TensorType:
+		*goValue(&call.result) = resultTensor(result.Tensor(), given, args)
 	default:
-		call.object = resultObject(result, given, callee.fresh)
+		withArena(func(arena *native.Arena) {
+			call.object = C.opgen_to_python(encode(arena, result, func(t *rt.Tensor) native.Value { return resultTensor(t, given, args) }))
+		})
 	}
 }
 
-func (c *callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt.Value, error) {
-	if inPython != nil && inPython[c.op] == 0 {
-		if resume := cpython.Pause(); resume != nil {
-			defer resume()
+// call converts what was given into args, and runs c on those.
+func (c *callee) call(call *C.OpgenOpCall, given []native.Value, args []rt.Value) (rt.Value, error) {
+	var in incoming
+	defer in.end()
+	for i := range given {
+		switch v := &given[i]; {
+		case v.Type == C.OPGEN_TENSOR && v.Member == 0:
+			args[i] = rt.ValueOf(borrowFromPython(v))
+		case v.Type != C.OPGEN_REFUSED:
+			args[i] = v.Decode(in.tensor)
+		case c.api != nil && rt.ErrorKind(v.Member) == rt.ErrType:
+			args[i] = rt.ObjectValue(unknownOf(v)) // a fallback may take it
+		default:
+			return rt.None, c.refusal(i, v)
 		}
 	}
+	ctx := contextFor(call.mode)
+	if c.api != nil {
+		return c.callAPI(ctx, call, args)
+	}
+	if resume := pauseFor(c.op); resume != nil {
+		defer resume()
+	}
+	return c.run(ctx, int64(call.primitive), args)
+}
+
+func (c *callee) run(ctx context.Context, primitive int64, args []rt.Value) (rt.Value, error) {
 	switch {
 	case c.function != nil:
 		return c.function(ctx, slices.Clone(args)...) // the copy keeps an op's args off the heap
@@ -114,47 +122,26 @@ func (c *callee) call(ctx context.Context, primitive int64, args []rt.Value) (rt
 	return p.Call(ctx, args...)
 }
 
-// resultObject converts a result. A tensor that was changed in place is the very
-// object that the caller passed.
-func resultObject(result rt.Value, given []native.Value, fresh bool) (object *C.PyObject) {
-	var passed map[*rt.Tensor]native.Value
-	for i := 0; !fresh && i < len(given); i++ {
-		if passed == nil {
-			passed = map[*rt.Tensor]native.Value{}
+// resultTensor hands t to Python. If it was changed in place, it is the very object that the caller passed.
+func resultTensor(t *rt.Tensor, given []native.Value, args []rt.Value) native.Value {
+	for i := range args {
+		if same := findGiven(t, &given[i], args[i]); same != nil {
+			return *same
 		}
-		given[i].Decode(func(v *native.Value) *rt.Tensor {
-			passed[borrowFromPython(v)] = *v
-			return nil
-		})
 	}
-	withArena(func(arena *native.Arena) {
-		object = C.opgen_to_python(encode(arena, result, func(t *rt.Tensor) native.Value {
-			if same, ok := passed[t]; ok {
-				return same
-			}
-			return giveToPython(t)
-		}))
-	})
-	return object
+	return giveToPython(t)
 }
 
-func (c *callee) refusal(i int, v *native.Value) error {
-	if c.op == nil || i >= len(c.op.Args) {
-		return refusal("arg "+strconv.Itoa(i), "a tensor, number, str, dtype, None, or a tuple or list of those", v)
+func findGiven(t *rt.Tensor, given *native.Value, arg rt.Value) *native.Value {
+	if arg.Tensor() == t {
+		return given
 	}
-	return refusal(c.op.Name+": "+c.op.Args[i].Name, c.op.Args[i].Accepts(), v)
-}
-
-// refusal explains why C could not convert a value.
-func refusal(subject, accepted string, v *native.Value) error {
-	kind, text := rt.ErrorKind(v.Member), C.GoString((*C.char)(v.Pointer()))
-	switch {
-	case kind != rt.ErrType:
-		return kind.Errorf("%s %s", subject, text)
-	case v.Size > 0:
-		text = "a sequence that holds " + text
+	for i := 0; arg.Type().Elem() == rt.AnyType && i < arg.Len(); i++ {
+		if same := findGiven(t, &given.Items()[i], arg.Index(i)); same != nil {
+			return same
+		}
 	}
-	return kind.Errorf("%s must be %s, not %s", subject, accepted, text)
+	return nil
 }
 
 // Results are small and short-lived, so with Go's least heap of 4 MiB the

@@ -6,45 +6,45 @@
 
 PyObject* PyInit__native(void);
 
-int opgen_read_reply(PyObject* object, OpgenReply* reply) {
-  reply->object = object;
-  return object != NULL && opgen_from_python(object, &reply->value, &reply->scratch);
+int opgen_read_returned(PyObject* object, OpgenReturned* returned) {
+  returned->object = object;
+  return object != NULL && opgen_from_python(object, &returned->value, &returned->scratch);
 }
 
-void opgen_end_reply(OpgenReply* reply) {
-  opgen_end_scratch(&reply->scratch);
-  Py_XDECREF(reply->object);
+void opgen_end_returned(OpgenReturned* returned) {
+  opgen_end_scratch(&returned->scratch);
+  Py_XDECREF(returned->object);
 }
 
-static int call_python(PyObject* callable, const OpgenValue* args, int no_grad, OpgenReply* reply) {
+static int call_python(PyObject* callable, const OpgenValue* args, int mode, OpgenReturned* returned) {
   PyObject* function = opgen_resolve(callable);  // first, since converting can run other code
   PyObject* tuple = opgen_to_python(args);
   PyObject* result = NULL;
   if (function == Py_None) {
     PyErr_SetString(PyExc_ReferenceError, "the Python object that had this function is gone");
   } else if (function != NULL && tuple != NULL) {
-    const int outer = opgen_no_grad;
-    opgen_no_grad = no_grad;
+    const int outer = opgen_mode;
+    opgen_mode = mode;
     result = PyObject_Call(function, tuple, NULL);
-    opgen_no_grad = outer;
+    opgen_mode = outer;
   }
   Py_XDECREF(tuple);
   Py_XDECREF(function);
-  if (result != NULL && Py_IS_TYPE(result, &opgen_tensor_type) && Py_REFCNT(result) == 1) {
+  if (result != NULL && Py_IS_TYPE(result, opgen_tensor_type) && Py_REFCNT(result) == 1) {
     // No one else has this tensor, so Go takes it as it is.
     OpgenTensorObject* tensor = (OpgenTensorObject*)result;
-    reply->value = (OpgenValue){OPGEN_TENSOR, OPGEN_NEW_TENSOR, 0, {tensor->slot}};
+    returned->value = (OpgenValue){OPGEN_TENSOR, OPGEN_NEW_TENSOR, 0, {tensor->slot}};
     tensor->slot = -1;
     Py_DECREF(result);
     return 1;
   }
-  reply->scratch.computed = 1;
-  return opgen_read_reply(result, reply);
+  returned->scratch.computed = 1;
+  return opgen_read_returned(result, returned);
 }
 
 // The addresses are integers, which spares each call cgo's checks of pointers.
-int opgen_call_python(uintptr_t callable, uintptr_t args, int no_grad, uintptr_t reply) {
-  return call_python((PyObject*)callable, (const OpgenValue*)args, no_grad, (OpgenReply*)reply);
+int opgen_call_python(uintptr_t callable, uintptr_t args, int mode, uintptr_t returned) {
+  return call_python((PyObject*)callable, (const OpgenValue*)args, mode, (OpgenReturned*)returned);
 }
 
 const char* opgen_start_python(const char* executable) {

@@ -26,6 +26,9 @@ void* opgen_scratch_alloc(OpgenScratch* scratch, size_t size) {
 
 void opgen_end_scratch(OpgenScratch* scratch) {
   opgen_hooked_in_use -= scratch->hooked;
+  for (OpgenVisitor* visitor = scratch->buffers; visitor != NULL; visitor = visitor->next) {
+    PyBuffer_Release(&visitor->buffer);
+  }
   Py_XDECREF(scratch->kept);
 }
 
@@ -44,12 +47,10 @@ static int is_instance(PyObject* object, const char* class_name) {
   return 0;
 }
 
-static int is_numpy_scalar(PyObject* object) {
-  return is_instance(object, "numpy.number") || is_instance(object, "numpy.bool") || is_instance(object, "numpy.bool_");
-}
+static int is_numpy_scalar(PyObject* object) { return is_instance(object, "numpy.generic"); }
 
 static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
-  if (depth == MAX_NESTING) return refuse(value, OPGEN_VALUE_ERROR, "nests more than 32 sequences");
+  if (depth >= MAX_NESTING) return refuse(value, OPGEN_VALUE_ERROR, "nests more than 32 sequences");
   const int32_t container = PyList_Check(object) ? OPGEN_LIST_OF : OPGEN_TUPLE_OF;
   // Another thread could empty a list while the kernel uses its tensors.
   if (container == OPGEN_LIST_OF && !keep(scratch, object = PyList_AsTuple(object))) return 0;
@@ -74,8 +75,32 @@ static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scra
   return 1;
 }
 
+static int has_method(PyObject* object, const char* name) {
+  return PyObject_HasAttrString((PyObject*)Py_TYPE(object), name);
+}
+
+// Takes an array by the cheapest protocol that it has.
+static int from_array(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
+  int visited = 0;
+  if (scratch->visits && !PyBytes_Check(object)) {
+    visited = opgen_visit_buffer(object, value, scratch);
+    if (visited == 0) visited = opgen_visit_exchange(object, value, scratch);
+  }
+  if (visited != 0) return visited > 0;
+
+  if (has_method(object, "__dlpack__")) {
+    PyObject* tensor = opgen_from_dlpack(NULL, object);
+    return keep(scratch, tensor) && from_python(tensor, value, scratch, depth);
+  }
+  if (has_method(object, "__array__") && depth < MAX_NESTING) {
+    PyObject* array = PyObject_CallMethod(object, "__array__", NULL);
+    return keep(scratch, array) && from_python(array, value, scratch, MAX_NESTING);
+  }
+  return refuse(value, OPGEN_TYPE_ERROR, Py_TYPE(object)->tp_name);
+}
+
 static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
-  if (Py_IS_TYPE(object, &opgen_tensor_type)) {
+  if (Py_IS_TYPE(object, opgen_tensor_type)) {
     *value = (OpgenValue){OPGEN_TENSOR, 0, 0, {.pointer = object}};
     if (((OpgenTensorObject*)object)->hooked) scratch->hooked++, opgen_hooked_in_use++;
   } else if (object == Py_None) {
@@ -103,12 +128,13 @@ static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratc
     *value = (OpgenValue){OPGEN_DTYPE, 0, 0, {opgen_dtype_code(object)}};
   } else if (object == opgen_required && depth == 0) {
     *value = (OpgenValue){0, 0, 0, {0}};
-  } else if (is_numpy_scalar(object) && depth < MAX_NESTING) {
+  } else if (Py_IS_TYPE(object, opgen_handle_type)) {
+    *value = (OpgenValue){OPGEN_OBJECT, 0, 0, {opgen_handle_id(object)}};
+  } else if (!is_numpy_scalar(object)) {
+    return from_array(object, value, scratch, depth);
+  } else if (depth < MAX_NESTING && !is_instance(object, "numpy.timedelta64") && !is_instance(object, "numpy.datetime64")) {
     PyObject* number = PyObject_CallMethod(object, "item", NULL);
     return keep(scratch, number) && from_python(number, value, scratch, MAX_NESTING);
-  } else if (!is_numpy_scalar(object) && PyObject_HasAttrString((PyObject*)Py_TYPE(object), "__dlpack__")) {
-    PyObject* tensor = opgen_from_dlpack(NULL, object);
-    return keep(scratch, tensor) && from_python(tensor, value, scratch, depth);
   } else {
     return refuse(value, OPGEN_TYPE_ERROR, Py_TYPE(object)->tp_name);
   }
@@ -149,6 +175,7 @@ static PyObject* sequence_to_python(const OpgenValue* value) {
 PyObject* opgen_to_python(const OpgenValue* value) {
   switch (value->type) {
     case OPGEN_TENSOR:
+      if (value->member == OPGEN_VISITOR) return Py_NewRef(((const OpgenVisitor*)value->as.pointer)->array);
       return value->member ? opgen_new_tensor(value) : Py_NewRef((PyObject*)value->as.pointer);
     case 0:
     case OPGEN_NONE:
@@ -163,6 +190,8 @@ PyObject* opgen_to_python(const OpgenValue* value) {
       return PyUnicode_DecodeUTF8(value->as.pointer, value->size, "surrogateescape");
     case OPGEN_DTYPE:
       return opgen_dtype_object(value->as.integer);
+    case OPGEN_OBJECT:
+      return opgen_new_handle(value->as.integer);
     default:
       return sequence_to_python(value);
   }

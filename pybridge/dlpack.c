@@ -9,23 +9,12 @@
 static const char* const fresh_names[] = {"dltensor", "dltensor_versioned"};
 static const char* const used_names[] = {"used_dltensor", "used_dltensor_versioned"};
 
-// PyTorch exports a lazily negated tensor with the wrong sign.
-static int refuse_if_negated(PyObject* producer) {
-  if (!PyObject_HasAttrString(producer, "is_neg")) return 0;
-  PyObject* negated = PyObject_CallMethod(producer, "is_neg", NULL);
-  if (negated == Py_True) {
-    PyErr_SetString(PyExc_BufferError, "the tensor is lazily negated: call resolve_neg() first");
-  }
-  Py_XDECREF(negated);
-  return PyErr_Occurred() != NULL;
-}
-
 static PyObject* ask_for_capsule(PyObject* producer) {
   if (!PyObject_HasAttrString(producer, "__dlpack__")) {
     return PyErr_Format(PyExc_TypeError, "from_dlpack needs an array with __dlpack__, not %s",
                         Py_TYPE(producer)->tp_name);
   }
-  if (refuse_if_negated(producer)) return NULL;
+  if (!opgen_is_plain(producer, 1)) return NULL;
   PyObject* method = PyObject_GetAttrString(producer, "__dlpack__");
   PyObject* keywords = method != NULL ? Py_BuildValue("{s(ii)}", "max_version", 1, 1) : NULL;
   PyObject* capsule = keywords != NULL ? PyObject_VectorcallDict(method, NULL, 0, keywords) : NULL;
@@ -39,8 +28,13 @@ static PyObject* ask_for_capsule(PyObject* producer) {
 }
 
 PyObject* opgen_from_dlpack(PyObject* Py_UNUSED(module), PyObject* producer) {
-  if (Py_IS_TYPE(producer, &opgen_tensor_type)) return Py_NewRef(producer);
+  if (Py_IS_TYPE(producer, opgen_tensor_type)) return Py_NewRef(producer);
   if (!opgen_can_enter_go()) return NULL;
+  OpgenValue value;
+  OpgenVersionedTensor* exchanged;
+  const int taken = opgen_take_exchange(producer, &exchanged);
+  if (taken != 0) return taken > 0 && opgenImport(exchanged, 1, &value) ? opgen_new_tensor(&value) : NULL;
+
   PyObject* capsule = PyCapsule_CheckExact(producer) ? Py_NewRef(producer) : ask_for_capsule(producer);
   if (capsule == NULL) return NULL;
 
@@ -49,7 +43,6 @@ PyObject* opgen_from_dlpack(PyObject* Py_UNUSED(module), PyObject* producer) {
   if (versioned || PyCapsule_IsValid(capsule, fresh_names[0])) {
     void* managed = PyCapsule_GetPointer(capsule, fresh_names[versioned]);
     PyCapsule_SetName(capsule, used_names[versioned]);
-    OpgenValue value;
     if (opgenImport(managed, versioned, &value)) tensor = opgen_new_tensor(&value);
   } else {
     PyErr_SetString(PyExc_ValueError, "from_dlpack got no DLPack capsule, or one that was already used");

@@ -22,7 +22,13 @@ type host struct{}
 
 func init() { adapter.Python = host{} }
 
-func (host) take(id int64) (*Object, error) { return steal(C.opgen_take_registered(C.int64_t(id))) }
+func (host) take(id int64) (object *Object, err error) {
+	err = cpython.Do(func() (err error) { // a kernel may be without the GIL
+		object, err = steal(C.opgen_take_registered(C.int64_t(id)))
+		return err
+	})
+	return object, err
+}
 
 func (h host) Value(id int64) (rt.Value, error) {
 	object, err := h.take(id)
@@ -61,7 +67,7 @@ func (h host) Owner(id int64) (rt.Owner, error) {
 	return &owner{weak: weak}, err
 }
 
-func (host) Context() context.Context { return contextFor(C.opgen_is_no_grad()) }
+func (host) Context() context.Context { return contextFor(C.opgen_get_mode()) }
 
 // A tensorHook may be removed by one thread while another waits to run it.
 type tensorHook struct{ *Object }

@@ -17,12 +17,20 @@ int opgen_can_enter_go(void) {
   return !opgen_forked;
 }
 
-__thread int opgen_no_grad;
+__thread int opgen_mode;
 
 static PyObject* swap_grad_enabled(PyObject* Py_UNUSED(module), PyObject* enabled) {
-  const int before = !opgen_no_grad;
-  opgen_no_grad = enabled != Py_True;
-  return PyBool_FromLong(before);
+  const int before = opgen_mode;
+  opgen_mode = (before & ~OPGEN_NO_GRAD) | (enabled == Py_True ? 0 : OPGEN_NO_GRAD);
+  return PyBool_FromLong(!(before & OPGEN_NO_GRAD));
+}
+
+static PyObject* swap_device(PyObject* Py_UNUSED(module), PyObject* number) {
+  const int before = opgen_mode;
+  const long device = PyLong_AsLong(number);
+  if (PyErr_Occurred()) return NULL;
+  opgen_mode = (before & OPGEN_NO_GRAD) | (int)device << 1;
+  return PyLong_FromLong(before >> 1);
 }
 
 static int close_at_exit(void) {
@@ -74,6 +82,11 @@ static PyObject* add_singleton(PyObject* module, const char* name, PyTypeObject*
   return PyModule_AddObjectRef(module, name, object) == 0 ? object : NULL;
 }
 
+static int add_heap_type(PyObject* module, PyType_Spec* spec, PyTypeObject** type) {
+  if (*type == NULL) *type = (PyTypeObject*)PyType_FromSpec(spec);
+  return *type != NULL && PyModule_AddType(module, *type) == 0;
+}
+
 static PyMethodDef functions[] = {
     {"from_dlpack", opgen_from_dlpack, METH_O,
      "from_dlpack(x, /)\n--\n\n"
@@ -81,7 +94,7 @@ static PyMethodDef functions[] = {
     {"register", opgen_register_object, METH_O, NULL},
     {"swap_grad_enabled", swap_grad_enabled, METH_O, NULL},
     {"watch_hooks", opgen_watch_hooks, METH_O, NULL},
-    {"extend_tensor", opgen_extend_tensor, METH_VARARGS, NULL},
+    {"swap_device", swap_device, METH_O, NULL},
     {NULL, NULL, 0, NULL},
 };
 
@@ -95,7 +108,8 @@ static PyModuleDef definition = {
 PyMODINIT_FUNC PyInit__native(void) {
   PyObject* module = opgen_can_enter_go() ? PyModule_Create(&definition) : NULL;
   const int ok = module != NULL &&
-                 PyModule_AddType(module, &opgen_tensor_type) == 0 &&
+                 add_heap_type(module, &opgen_tensor_spec, &opgen_tensor_type) &&
+                 add_heap_type(module, &opgen_handle_spec, &opgen_handle_type) &&
                  PyModule_AddType(module, &opgen_dtype_type) == 0 &&
                  PyModule_AddType(module, &opgen_op_type) == 0 &&
                  PyModule_AddType(module, &opgen_caller_type) == 0 &&

@@ -76,17 +76,14 @@ func (o *Object) Attr(name string) (attr *Object, err error) {
 // return None, numbers, strings, element types, tensors, arrays, and tuples or
 // lists of those. The caller owns the tensors.
 func (o *Object) Call(ctx context.Context, args ...rt.Value) (result rt.Value, err error) {
-	var noGrad C.int
-	if ctx != nil && !rt.GradEnabled(ctx) {
-		noGrad = 1
-	}
+	mode := modeOf(ctx)
 	err = o.with(func(callable *C.PyObject) error {
-		result, err = receive(func(arena *native.Arena, reply *C.OpgenReply) (C.int, error) {
-			tuple, err := encodeCopy(arena, rt.ValueOf(args), noGrad != 0)
+		result, err = receive(func(arena *native.Arena, returned *C.OpgenReturned) (C.int, error) {
+			tuple, err := encodeCopy(arena, rt.ValueOf(args), mode&C.OPGEN_NO_GRAD != 0)
 			if err != nil {
 				return 0, err
 			}
-			return C.opgen_call_python(address(callable), address(tuple), noGrad, address(reply)), nil
+			return C.opgen_call_python(address(callable), address(tuple), mode, address(returned)), nil
 		})
 		return err
 	})
@@ -99,9 +96,9 @@ func address[T any](p *T) C.uintptr_t { return C.uintptr_t(uintptr(unsafe.Pointe
 // Value converts the object, as [Object.Call] does a result.
 func (o *Object) Value() (v rt.Value, err error) {
 	err = o.with(func(object *C.PyObject) error {
-		v, err = receive(func(_ *native.Arena, reply *C.OpgenReply) (C.int, error) {
+		v, err = receive(func(_ *native.Arena, returned *C.OpgenReturned) (C.int, error) {
 			C.Py_IncRef(object)
-			return C.opgen_read_reply(object, reply), nil
+			return C.opgen_read_returned(object, returned), nil
 		})
 		return err
 	})
@@ -185,24 +182,24 @@ func encode(arena *native.Arena, v rt.Value, tensor func(*rt.Tensor) native.Valu
 	return (*C.OpgenValue)(unsafe.Pointer(encoded))
 }
 
-// receive returns the value that fill leaves in a reply. It needs the GIL.
-func receive(fill func(*native.Arena, *C.OpgenReply) (C.int, error)) (v rt.Value, err error) {
+// receive returns the value that fill leaves in a returned. It needs the GIL.
+func receive(fill func(*native.Arena, *C.OpgenReturned) (C.int, error)) (v rt.Value, err error) {
 	withArena(func(arena *native.Arena) {
-		reply := &native.Alloc[C.OpgenReply](arena, 1)[0]
+		returned := &native.Alloc[C.OpgenReturned](arena, 1)[0]
 		var ok C.int
-		switch ok, err = fill(arena, reply); {
+		switch ok, err = fill(arena, returned); {
 		case err != nil:
 		case ok == 0:
 			err = catch()
-		case reply.value._type == C.OPGEN_REFUSED:
-			err = refusal("a value from Python", "a tensor, number, str, dtype, None, or a tuple or list of those", goValue(&reply.value))
-		case reply.object == nil:
-			v = rt.ValueOf(takeFromPython(C.int32_t(goValue(&reply.value).Bits)))
+		case returned.value._type == C.OPGEN_REFUSED:
+			err = refusal("a value from Python", anyValue, goValue(&returned.value))
+		case returned.object == nil:
+			v = rt.ValueOf(takeFromPython(C.int32_t(goValue(&returned.value).Bits)))
 		default:
-			v = goValue(&reply.value).Decode(func(v *native.Value) *rt.Tensor { return rt.Must(borrowFromPython(v).Alias()) })
+			v = goValue(&returned.value).Decode(func(v *native.Value) *rt.Tensor { return rt.Must(borrowFromPython(v).Alias()) })
 		}
-		if reply.object != nil {
-			C.opgen_end_reply(reply)
+		if returned.object != nil {
+			C.opgen_end_returned(returned)
 		}
 		opgenReleaseDropped()
 	})

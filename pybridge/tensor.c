@@ -5,6 +5,9 @@
 #include "_cgo_export.h"
 #include "bridge.h"
 
+#include <structmember.h>
+
+PyTypeObject* opgen_tensor_type;
 OpgenDropped opgen_dropped;
 
 static void drop_slot(int32_t slot, int cheap) {
@@ -26,8 +29,8 @@ static size_t spare_count;
 PyObject* opgen_new_tensor(const OpgenValue* value) {
   const int32_t slot = (int32_t)value->as.integer;
   OpgenTensorObject* tensor =
-      spare_count > 0 ? (OpgenTensorObject*)PyObject_Init((PyObject*)spare[--spare_count], &opgen_tensor_type)
-                      : PyObject_GC_New(OpgenTensorObject, &opgen_tensor_type);
+      spare_count > 0 ? (OpgenTensorObject*)PyObject_Init((PyObject*)spare[--spare_count], opgen_tensor_type)
+                      : PyObject_GC_New(OpgenTensorObject, opgen_tensor_type);
   if (tensor == NULL) {
     drop_slot(slot, 0);
     return NULL;
@@ -49,6 +52,7 @@ static void tensor_dealloc(PyObject* self) {
   } else {
     PyObject_GC_Del(self);
   }
+  Py_DECREF(opgen_tensor_type);
 }
 
 // A hook that refers to its own tensor makes a cycle through Go. If nothing but
@@ -57,7 +61,7 @@ static void tensor_dealloc(PyObject* self) {
 int opgen_hooked_in_use;
 
 PyObject* opgen_watch_hooks(PyObject* Py_UNUSED(module), PyObject* self) {
-  if (!Py_IS_TYPE(self, &opgen_tensor_type)) return PyErr_Format(PyExc_TypeError, "expected a Tensor");
+  if (!Py_IS_TYPE(self, opgen_tensor_type)) return PyErr_Format(PyExc_TypeError, "expected a Tensor");
   OpgenTensorObject* tensor = (OpgenTensorObject*)self;
   if (!tensor->hooked) PyObject_GC_Track(self);
   tensor->hooked = 1;
@@ -74,15 +78,6 @@ static int tensor_traverse(PyObject* self, visitproc visit, void* arg) {
 static int tensor_clear(PyObject* self) {
   if (!opgen_forked) opgenClearHooks(((OpgenTensorObject*)self)->slot);
   return 0;
-}
-
-PyObject* opgen_extend_tensor(PyObject* Py_UNUSED(module), PyObject* args) {
-  PyObject *name, *member;
-  if (!PyArg_ParseTuple(args, "UO", &name, &member) || PyDict_SetItem(opgen_tensor_type.tp_dict, name, member) != 0) {
-    return NULL;
-  }
-  PyType_Modified(&opgen_tensor_type);
-  Py_RETURN_NONE;
 }
 
 static int describe(PyObject* self, OpgenTensorInfo* info) {
@@ -115,15 +110,6 @@ PyObject* opgen_dlpack_device(PyObject* self, PyObject* Py_UNUSED(unused)) {
   return describe(self, &info) ? Py_BuildValue("ii", info.device_type, 0) : NULL;
 }
 
-static PyObject* tensor_repr(PyObject* self) {
-  PyObject* shape = get_shape(self, NULL);
-  PyObject* dtype = shape != NULL ? get_dtype(self, NULL) : NULL;
-  PyObject* text = dtype != NULL ? PyUnicode_FromFormat("Tensor(shape=%R, dtype=%R)", shape, dtype) : NULL;
-  Py_XDECREF(shape);
-  Py_XDECREF(dtype);
-  return text;
-}
-
 static PyGetSetDef properties[] = {
     {"shape", get_shape, NULL, "The size of each axis.", NULL},
     {"ndim", get_ndim, NULL, "The number of axes.", NULL},
@@ -140,16 +126,27 @@ static PyMethodDef methods[] = {
     {NULL, NULL, 0, NULL},
 };
 
-PyTypeObject opgen_tensor_type = {
-    PyVarObject_HEAD_INIT(NULL, 0).tp_name = "opgen.Tensor",
-    .tp_doc = "A strided view of memory. Make one with from_dlpack.",
-    .tp_basicsize = sizeof(OpgenTensorObject),
-    .tp_weaklistoffset = offsetof(OpgenTensorObject, weak_references),
-    .tp_flags = Py_TPFLAGS_HAVE_GC,
-    .tp_traverse = tensor_traverse,
-    .tp_clear = tensor_clear,
-    .tp_dealloc = tensor_dealloc,
-    .tp_repr = tensor_repr,
-    .tp_getset = properties,
-    .tp_methods = methods,
+static PyMemberDef members[] = {
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(OpgenTensorObject, weak_references), READONLY, NULL},
+    {NULL, 0, 0, 0, NULL},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc, "A strided view of memory. Make one with tensor or from_dlpack."},
+    {Py_tp_traverse, tensor_traverse},
+    {Py_tp_clear, tensor_clear},
+    {Py_tp_dealloc, tensor_dealloc},
+    {Py_tp_getset, properties},
+    {Py_tp_methods, methods},
+    {Py_tp_members, members},
+    {Py_bf_getbuffer, opgen_get_buffer},
+    {Py_bf_releasebuffer, opgen_release_buffer},
+    {0, NULL},
+};
+
+PyType_Spec opgen_tensor_spec = {
+    .name = "opgen.Tensor",
+    .basicsize = sizeof(OpgenTensorObject),
+    .flags = Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .slots = slots,
 };

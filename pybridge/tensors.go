@@ -9,6 +9,7 @@ package pybridge
 import "C"
 
 import (
+	"runtime/cgo"
 	"unsafe"
 
 	"github.com/goopgen/go-opgen/pybridge/internal/cpython"
@@ -132,3 +133,11 @@ func opgenAddDTypes(module *C.PyObject) C.int {
 }
 
 func goValue(v *C.OpgenValue) *native.Value { return (*native.Value)(unsafe.Pointer(v)) }
+
+//export opgenKeepObject
+func opgenKeepObject(lent C.uintptr_t) C.uintptr_t {
+	return C.uintptr_t(cgo.NewHandle(cgo.Handle(lent).Value()))
+}
+
+//export opgenDropObject
+func opgenDropObject(id C.uintptr_t) { cgo.Handle(id).Delete() }

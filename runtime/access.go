@@ -14,7 +14,7 @@ import (
 // Data is meant for kernels, where a panic becomes the op's error: it panics if
 // t is released, strided or not of type T. [ToSlice] returns errors instead.
 func Data[T Element](t *Tensor) []T {
-	if t == nil || !isElement[T](t.dtype) || !t.contiguous || t.released.Load() || t.storage.device != CPU {
+	if t == nil || !isElement[T](t.dtype) || !t.contiguous || t.released.Load() || t.storage.remote {
 		panic(cmp.Or(t.holds(DTypeOf[T]()), errStrided))
 	}
 	return unsafe.Slice((*T)(t.data), t.length)
@@ -70,7 +70,7 @@ func (t *Tensor) holds(dtype DType) error {
 		return err
 	}
 	if t.dtype != dtype {
-		return ErrType.Errorf("a %v was read as %v", t, dtype)
+		return ErrType.Errorf("a %v was read as %v", t.Describe(), dtype)
 	}
 	return nil
 }
@@ -79,8 +79,8 @@ func (t *Tensor) onHost() error {
 	if err := t.Err(); err != nil {
 		return err
 	}
-	if device := t.Device(); device != CPU {
-		return ErrValue.Errorf("the elements of a tensor on %v cannot be reached from the cpu", device)
+	if t.storage.remote {
+		return ErrValue.Errorf("the elements of a tensor on %v cannot be reached from the cpu", t.Device())
 	}
 	return nil
 }

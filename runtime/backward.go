@@ -98,7 +98,7 @@ func (b *Backward) Dout(i int) Value {
 func (b *Backward) dout(output int) *Tensor {
 	if b.douts[output] == nil {
 		v := &b.node.outputs[output]
-		b.douts[output] = b.temporary(Must(Zeros(v.dtype, v.dims...)))
+		b.douts[output] = b.temporary(Must(v.device.Zeros(v.dtype, v.dims...)))
 	}
 	return b.douts[output]
 }
@@ -115,7 +115,7 @@ func (b *Backward) temporary(t *Tensor) *Tensor {
 // run sends the gradients of n's outputs on to its inputs.
 func (b *Backward) run(p *pass, n *node) (err error) {
 	b.ctx, b.pass, b.node = p.ctx, p, n
-	defer catchPanic(&err)
+	defer Recover(&err)
 	if n.builtin != nil {
 		return b.runBuiltin()
 	}
@@ -126,7 +126,7 @@ func (b *Backward) run(p *pass, n *node) (err error) {
 	for range n.op.Args {
 		b.grads = append(b.grads, Value{})
 	}
-	if p.CreateGraph && n.gradient != formulaGradient {
+	if p.CreateGraph && (n.gradient == nil || !n.gradient.own) {
 		b.probeDouts()
 	}
 	gradient := n.gradient
@@ -138,7 +138,7 @@ func (b *Backward) run(p *pass, n *node) (err error) {
 	if gradient == nil {
 		return ErrNoKernel.Errorf("it has none: give it a grad formula or a gradient function, or declare it non-differentiable")
 	}
-	fromFormula := gradient == formulaGradient
+	fromFormula := gradient.own
 	if !fromFormula {
 		b.isolateDouts()
 	}

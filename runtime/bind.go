@@ -13,6 +13,7 @@ func (c *Call) bind(args []Value) error {
 		return ErrType.Errorf("takes %d args, not %d", len(specs), len(args))
 	}
 	c.device, c.common, c.dense, c.alike, c.recording = CPU, 0, true, true, false
+	sequences := false
 	for i := range specs {
 		spec := &specs[i]
 		var v Value
@@ -32,11 +33,22 @@ func (c *Call) bind(args []Value) error {
 			return argError(spec.Name, err)
 		}
 		c.args = append(c.args, v)
-		if spec.Type == TensorType && v.typ.isNumber() {
+		switch {
+		case spec.Type == TensorType && v.typ.isNumber():
 			c.common, c.alike = mixed, false
-		} else if err := c.admitAll(spec, v); err != nil {
-			return err
+		case spec.Type == TensorType && v.typ.IsSequence():
+			sequences = true
+		default:
+			if err := c.admitAll(spec, v); err != nil {
+				return err
+			}
 		}
+	}
+	if c.first == nil {
+		c.device = DefaultDevice(c.ctx)
+	}
+	if sequences {
+		return c.sequencesToTensors()
 	}
 	return nil
 }
@@ -63,7 +75,7 @@ func (c *Call) admit(spec *Arg, t *Tensor) error {
 		c.alike = slices.Equal(t.Shape(), c.first.Shape())
 	}
 	c.dense = c.dense && t.contiguous && t.aligned()
-	c.recording = c.recording || t.history != nil
+	c.recording = t.RequiresGrad() || c.recording // in this order, so that every view catches up
 	c.addWork(t.length)
 	return nil
 }

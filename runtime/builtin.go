@@ -17,14 +17,23 @@ func derive(out *Tensor, gradient builtinGradient, inputs ...*Tensor) *Tensor {
 	if !differentiable(out.dtype) || !slices.ContainsFunc(inputs, (*Tensor).RequiresGrad) {
 		return out
 	}
-	n := newNode(1)
-	v := n.outputs[0].describe(out)
+	histories := make([]*variable, 0, 4)
 	for _, t := range inputs {
-		v.heavy = n.addInput(t, 0, 0) || v.heavy
+		histories = append(histories, t.current())
+	}
+	out.history = builtinStep(out, gradient, histories...)
+	return out
+}
+
+// builtinStep returns a variable like a tensor, which the caller owns. Inputs may be nil.
+func builtinStep(like *Tensor, gradient builtinGradient, inputs ...*variable) *variable {
+	n := newNode(1)
+	v := n.outputs[0].describe(like)
+	for _, input := range inputs {
+		v.heavy = n.addInput(input, 0, 0) || v.heavy
 	}
 	n.builtin, v.node = gradient, n
-	out.history = v.retain()
-	return out
+	return v.retain()
 }
 
 // noGradient is the gradient of a step that has none. Reaching it is an error,
@@ -37,7 +46,7 @@ func passThrough(dout *Tensor, _ bool) (*Tensor, error) { return dout.Alias() }
 
 func trackedCast(t *Tensor, dtype DType, track bool) (*Tensor, error) {
 	out, err := t.convert(dtype)
-	if err != nil || !track || t.history == nil {
+	if err != nil || !track || !t.RequiresGrad() {
 		return out, err
 	}
 	from := t.dtype
@@ -59,7 +68,7 @@ func sumTo(t *Tensor, dims []int, at int, track bool) (*Tensor, error) {
 	if t.dtype.category() == complexCategory {
 		wide = Complex128
 	}
-	totals, err := Zeros(wide, dims...)
+	totals, err := t.Device().Zeros(wide, dims...)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +115,7 @@ func accumulate(total, more *Tensor, track bool) (*Tensor, error) {
 
 // isPrivate reports whether a write to t could be seen through t alone.
 func (t *Tensor) isPrivate() bool {
-	return t.contiguous && !t.readOnly && t.history == nil && !t.storage.borrowed && t.storage.shares.Load() == 0
+	return t.contiguous && !t.readOnly && !t.RequiresGrad() && !t.storage.borrowed && t.storage.shares.Load() == 0
 }
 
 // privateOwner returns a new owner of t's values, whose memory at most t shares.

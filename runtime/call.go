@@ -25,19 +25,29 @@ type Call struct {
 	ragged    bool    // some tensor must be broadcast
 
 	operands          // the args, as the kernel gets them
-	originals []Value // before any copy for the kernel; set only for writing or recording
+	originals []Value // as the gradient gets them; set only for recording
+	targets   []Value // before any copy for the kernel; set only for writing
 	results   []Value
 	temps     []*Tensor // released when the call ends
 	scope     shape.Scope
 	work      int    // elements in and out
 	resume    func() // undoes a yield
+
+	layouts      []Layout      // from a view's kernel
+	viewGradient *gradientFunc // follows from those
+	later        func() error  // from a comm op's kernel
 }
 
 var calls = sync.Pool{New: func() any { return new(Call) }}
 
 // Context returns the caller's context, for the ops that a kernel calls. They are
 // not recorded: the op's gradient stands for all of them.
-func (c *Call) Context() context.Context { return NoGrad(c.ctx) }
+func (c *Call) Context() context.Context {
+	if c.device != DefaultDevice(c.ctx) {
+		return NoGrad(WithDevice(c.ctx, c.device))
+	}
+	return NoGrad(c.ctx)
+}
 
 // Op returns the op that is running.
 func (c *Call) Op() *Op { return c.op }
@@ -86,19 +96,20 @@ func (op *Op) CallValue(ctx context.Context, args ...Value) (Value, error) {
 }
 
 func (op *Op) callValue(ctx context.Context, p *Primitive, args []Value) (Value, error) {
-	if len(op.Returns) == 1 {
+	if op.ResultCount() == 1 {
 		var result [1]Value
 		err := op.call(ctx, p, result[:], args)
 		return result[0], err
 	}
-	results := make([]Value, len(op.Returns))
+	results := make([]Value, op.ResultCount())
 	if err := op.call(ctx, p, results, args); err != nil {
 		return Value{}, err
 	}
 	return gathered(results), nil
 }
 
-// Call runs the op and stores one value in results for each of its returns.
+// Call runs the op and stores one value in results for each of its returns,
+// and then the [Handle] of a comm op.
 // Args are in spec order; trailing ones, and zero Values, take their defaults.
 // On an error, results are left as they were.
 //
@@ -126,8 +137,8 @@ func (op *Op) call(ctx context.Context, p *Primitive, results, args []Value) (er
 		c.end()
 	}()
 
-	if len(results) != len(op.Returns) {
-		return ErrValue.Errorf("has %d results, not %d", len(op.Returns), len(results))
+	if len(results) != op.ResultCount() {
+		return ErrValue.Errorf("has %d results, not %d", op.ResultCount(), len(results))
 	}
 	if err := c.run(args); err != nil {
 		return err
@@ -154,11 +165,17 @@ func (c *Call) run(args []Value) error {
 	if err != nil {
 		return err
 	}
+	if c.op.View {
+		return c.runView(k)
+	}
 	if err := c.allocateOutputs(); err != nil {
 		return err
 	}
 	if err := c.layOutInputs(k.strided); err != nil {
 		return err
+	}
+	if c.op.Comm {
+		return c.runComm(k)
 	}
 	if err := k.run(c); err != nil {
 		return err
@@ -189,7 +206,7 @@ func (c *Call) end() {
 		c.resume()
 		c.resume = nil
 	}
-	c.args, c.originals, c.results = emptied(c.args), emptied(c.originals), emptied(c.results)
+	c.args, c.originals, c.targets, c.results = emptied(c.args), emptied(c.originals), emptied(c.targets), emptied(c.results)
 	c.ctx, c.primitive, c.first, c.temps, c.work = nil, nil, nil, c.temps[:0], 0
 	calls.Put(c)
 }

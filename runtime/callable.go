@@ -82,7 +82,8 @@ func checkLike(got, want Value) error {
 
 // KernelOf makes a kernel of a function that takes an op's args and returns its
 // results, except those in place: one as it is, and several as a tuple. A result
-// that has a shape rule is checked against it.
+// that has a shape rule is checked against it. For a view, each tensor's place is
+// taken by a tuple of the fields of its [Layout].
 func KernelOf(f Callable) func(*Call) error {
 	return func(c *Call) error {
 		result, err := f.Call(c.Context(), c.args...)
@@ -95,6 +96,10 @@ func KernelOf(f Callable) func(*Call) error {
 
 // ReturnAll sets the results from what a function returned, as [KernelOf] describes.
 func (c *Call) ReturnAll(result Value) error {
+	if c.op.View {
+		c.lendUnlessLent(result)
+		return c.returnLayoutValues(result)
+	}
 	var space [4]int
 	wanted := space[:0]
 	for i, plan := range c.op.plan.returns {
@@ -125,7 +130,7 @@ func (c *Call) ReturnAll(result Value) error {
 			continue
 		}
 		if out := c.results[i].tensor(); v.typ.isNumber() && out.Rank() == 0 { // as NumPy gives for a sum
-			t, err := v.scalar().tensor(out.dtype)
+			t, err := v.scalar().tensor(c.device, out.dtype)
 			if err != nil {
 				return argError("the kernel's result "+c.op.Returns[i].Name, err)
 			}

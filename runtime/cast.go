@@ -21,12 +21,11 @@ func (c *Call) cast(spec *Arg, v Value) (Value, error) {
 		}
 		return castTensor(to, v.tensor())
 
-	case to == TensorType && v.typ.isNumber():
-		return v, nil // promotion picks its element type
+	case to == TensorType && v.typ.IsSequence() && (v.Len() == 0 || !(TupleOf | IntType).admits(v.in(TupleOf))):
+		return v, ErrType.Errorf("must be a tensor or one or more ints, not %v", v)
 
-	case to == TensorType && v.typ.IsSequence():
-		t, err := c.temporary(sequenceTensor(v))
-		return ValueOf(t), err
+	case to == TensorType:
+		return v, nil // it waits for the device to be known, and a number for promotion
 
 	case to.IsSequence() && v.typ.IsSequence():
 		return castItems(to, v)
@@ -84,7 +83,7 @@ func castTensor(to Type, t *Tensor) (Value, error) {
 		return castItem(to, s.value())
 	}
 	if t.Rank() > 1 || t.dtype != Int32 && t.dtype != Int64 {
-		return Value{}, ErrType.Errorf("must be an int32 or int64 tensor of rank 0 or 1, not a %v", t)
+		return Value{}, ErrType.Errorf("must be an int32 or int64 tensor of rank 0 or 1, not a %v", t.Describe())
 	}
 	wide, err := t.convert(Int64)
 	if err != nil {
@@ -98,17 +97,24 @@ func castTensor(to Type, t *Tensor) (Value, error) {
 	return castItems(to, ValueOf(ints))
 }
 
-// sequenceTensor returns a sequence of ints as an int64 tensor of rank 1.
-func sequenceTensor(v Value) (*Tensor, error) {
-	if v.Len() == 0 || !(TupleOf | IntType).admits(v.in(TupleOf)) {
-		return nil, ErrType.Errorf("must be a tensor or one or more ints, not %v", v)
+// sequencesToTensors makes an int64 tensor of rank 1 of each sequence that was given for a tensor.
+func (c *Call) sequencesToTensors() error {
+	for i, v := range c.args {
+		spec := &c.op.Args[i]
+		if spec.Type != TensorType || !v.typ.IsSequence() {
+			continue
+		}
+		t, err := c.temporary(c.device.Empty(Int64, v.Len()))
+		if err != nil {
+			return KindOf(err).Errorf("%s cannot be held: %w", spec.Name, err)
+		}
+		for j, n := range As[[]int](v) {
+			Data[int64](t)[j] = int64(n)
+		}
+		c.args[i] = tensorValue(t)
+		if err := c.admit(spec, t); err != nil {
+			return err
+		}
 	}
-	t, err := Empty(Int64, v.Len())
-	if err != nil {
-		return nil, KindOf(err).Errorf("cannot be held: %w", err)
-	}
-	for i, n := range As[[]int](v) {
-		Data[int64](t)[i] = int64(n)
-	}
-	return t, nil
+	return nil
 }

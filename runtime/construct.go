@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	goruntime "runtime"
 	"unsafe"
 
 	"github.com/goopgen/go-opgen/runtime/shape"
@@ -77,44 +76,4 @@ func Must[T any](v T, err error) T {
 		panic(err)
 	}
 	return v
-}
-
-// Memory describes elements that belong to someone else.
-type Memory struct {
-	Data     unsafe.Pointer // the element at index zero
-	DType    DType
-	Device   Device
-	Shape    []int
-	Strides  []int // in elements; nil means row-major order
-	ReadOnly bool
-
-	// Free is called once, on any goroutine, when no tensor needs the memory.
-	// It may be nil.
-	Free func()
-}
-
-// Borrow returns a tensor that looks at m, without a copy. If it fails, it
-// does not call m.Free.
-func Borrow(m Memory) (*Tensor, error) {
-	o, err := newOwnedTensor(m.DType, m.Shape, m.Strides)
-	if err != nil {
-		return nil, err
-	}
-	t, s := &o.tensor, &o.storage
-	switch {
-	case m.Device >= deviceLimit:
-		return nil, ErrValue.Errorf("%v is not a device", m.Device)
-	case t.length == 0:
-		m.Data = unsafe.Pointer(&o.elements)
-	case m.Data == nil:
-		return nil, ErrValue.Errorf("a %v has no memory", t)
-	}
-	low, high := t.span()
-	t.data, t.readOnly, s.borrowed = m.Data, m.ReadOnly, true
-	s.device, s.base, s.size = m.Device, unsafe.Add(m.Data, low*m.DType.Size()), (high-low)*m.DType.Size()
-	if m.Free != nil {
-		s.lender = &lender{giveBack: m.Free}
-		goruntime.AddCleanup(o, (*lender).finish, s.lender)
-	}
-	return t, nil
 }

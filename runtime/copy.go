@@ -20,13 +20,18 @@ func (t *Tensor) Clone() (*Tensor, error) {
 // Cast returns a contiguous copy of t with elements of type dtype. Elements
 // convert as they do in C; a complex one loses its imaginary part.
 // Gradients flow through it.
-func (t *Tensor) Cast(dtype DType) (*Tensor, error) { return trackedCast(t, dtype, true) }
+func (t *Tensor) Cast(dtype DType) (*Tensor, error) {
+	if err := t.Err(); err != nil {
+		return nil, err
+	}
+	return trackedCast(t, dtype, true)
+}
 
 func (t *Tensor) convert(dtype DType) (*Tensor, error) {
 	if err := t.onHost(); err != nil {
 		return nil, err
 	}
-	out, err := Empty(dtype, t.Shape()...)
+	out, err := t.Device().Empty(dtype, t.Shape()...)
 	if err == nil {
 		copyElements(out, t)
 	}

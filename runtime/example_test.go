@@ -12,5 +12,5 @@ func ExampleTensor_AsStrided() {
 	matrix.Release() // the view still owns the memory
 
 	fmt.Println(lastColumn, rt.Must(rt.ToSlice[int32](lastColumn)))
-	// Output: int32 tensor of shape (2,) [3 6]
+	// Output: tensor([3, 6], dtype=int32) [3 6]
 }

@@ -5,11 +5,14 @@ import (
 )
 
 // A gradientFunc computes the gradients of an op's args.
-type gradientFunc struct{ run func(*Backward) error }
+type gradientFunc struct {
+	run func(*Backward) error
+	own bool // it is the runtime's: made of recorded steps, with results that the step already owns
+}
 
 var formulaGradient *gradientFunc
 
-func init() { formulaGradient = &gradientFunc{runFormulas} } // in a declaration, it would be a cycle
+func init() { formulaGradient = &gradientFunc{runFormulas, true} } // in a declaration, it would be a cycle
 
 // gradientFunc returns the latest override, or else the registered function, or
 // else the spec's formulas, or else nil.
@@ -35,7 +38,7 @@ func (op *Op) RegisterGradient(run func(*Backward) error) {
 		case table.gradient != nil:
 			return ErrKernel.Errorf("two gradients are registered")
 		}
-		table.gradient = &gradientFunc{run}
+		table.gradient = &gradientFunc{run: run}
 		return nil
 	})
 }
@@ -45,7 +48,7 @@ func (op *Op) OverrideGradient(run func(*Backward) error) (remove func(), err er
 	if op.NonDifferentiable {
 		return nil, ErrValue.Errorf("%s is non-differentiable", op.Name)
 	}
-	return override(op, func(t *kernelTable) *[]*gradientFunc { return &t.gradientOverrides }, &gradientFunc{run}), nil
+	return override(op, func(t *kernelTable) *[]*gradientFunc { return &t.gradientOverrides }, &gradientFunc{run: run}), nil
 }
 
 // RegisterTypedGradient is [Op.RegisterGradient] for a function of a generated

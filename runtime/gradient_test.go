@@ -57,11 +57,12 @@ func TestSecondOrderThroughBroadcastAndCast(t *testing.T) {
 	expectElements(t, x.Grad(), rt.NewF16(6))
 }
 
-func TestTensorMethodsKeepOrRefuseTheGradient(t *testing.T) {
+func TestTensorMethodsKeepTheGradient(t *testing.T) {
 	x := leaf(1)
 	check(t, rt.Must(rt.Must(rt.Must(x.Alias()).Clone()).Cast(rt.Float64)).Backward(t.Context()))
 	expectElements[float32](t, x.Grad(), 1)
-	expectError(t, rt.Must(x.AsStrided(nil, nil, 0)).Backward(t.Context()), rt.ErrNoKernel, "AsStrided has no gradient")
+	check(t, rt.Must(x.AsStrided(nil, nil, 0)).Backward(t.Context()))
+	expectElements[float32](t, x.Grad(), 2)
 }
 
 func TestAWriteThroughAViewInvalidatesWhatWasSaved(t *testing.T) {

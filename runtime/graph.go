@@ -15,6 +15,7 @@ type variable struct {
 	node   *node // the step that made it, or nil for a leaf
 	owners atomic.Int32
 	dtype  DType
+	device Device
 	heavy  bool // it holds on to a large tensor
 	dims   []int
 	state  atomic.Pointer[variableState]
@@ -83,17 +84,17 @@ func newNode(outputs int) *node {
 }
 
 // addInput reports whether the input is heavy.
-func (n *node) addInput(t *Tensor, arg, item int) bool {
-	if t.history == nil {
+func (n *node) addInput(v *variable, arg, item int) bool {
+	if v == nil {
 		return false
 	}
-	n.inputs = append(n.inputs, input{t.history.retain(), arg, item})
-	return t.history.heavy
+	n.inputs = append(n.inputs, input{v.retain(), arg, item})
+	return v.heavy
 }
 
 // describe makes v stand for t. It copies the shape, so as not to keep t's memory reachable.
 func (v *variable) describe(t *Tensor) *variable {
-	v.dtype, v.dims = t.dtype, append(v.inlineDims[:0], t.Shape()...)
+	v.dtype, v.device, v.dims = t.dtype, t.Device(), append(v.inlineDims[:0], t.Shape()...)
 	return v
 }
 

@@ -179,7 +179,7 @@ func (p *Primitive) runHookIn(b *Backward, gradient *gradientFunc) (*gradientFun
 	case attrIndex(s.attrs, "bprop") >= 0 && !b.node.savedAll:
 		return nil, ErrValue.Errorf("its bprop was set after the call, whose inputs were not saved")
 	case attrIndex(s.attrs, "bprop") >= 0:
-		return &gradientFunc{BpropOf(Func(func(ctx context.Context, args ...Value) (Value, error) { return s.runCellBprop(ctx, args) }))}, nil
+		return &gradientFunc{run: BpropOf(Func(func(ctx context.Context, args ...Value) (Value, error) { return s.runCellBprop(ctx, args) }))}, nil
 	}
 	grad, err := s.runGradientHook(b.ctx, &b.pass.hooks, b.gather(b.Dout))
 	if err != nil {

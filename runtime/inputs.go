@@ -50,15 +50,15 @@ func (c *Call) layOutInputs(strided bool) error {
 			return err
 		}
 	}
-	writes := c.op.plan.written != nil
-	if writes || c.recording {
+	if c.recording {
 		c.originals = append(c.originals, c.args...)
 	}
-	if c.dense && !c.ragged && !writes {
+	if c.op.plan.written != nil {
+		if err := c.prepareWrites(); err != nil {
+			return err
+		}
+	} else if c.dense && !c.ragged {
 		return nil
-	}
-	if err := c.prepareWrites(); err != nil {
-		return err
 	}
 	for i, v := range c.args {
 		written := c.op.Args[i].Written
@@ -92,58 +92,4 @@ func (c *Call) broadcast(arg int) error {
 	t, err := c.temporary(trackedExpand(t, dims, at, c.recording))
 	c.args[arg] = tensorValue(t)
 	return err
-}
-
-// isWritten reports whether the kernel may write to t's memory.
-func (c *Call) isWritten(t *Tensor) bool {
-	for _, i := range c.op.plan.written {
-		for written := range c.originals[i].Tensors {
-			if written.overlaps(t) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// prepareWrites checks what the kernel will write, and marks it as changed.
-func (c *Call) prepareWrites() error {
-	type target struct {
-		name   string
-		tensor *Tensor
-	}
-	targets := make([]target, 0, 4)
-	for _, i := range c.op.plan.written {
-		name := c.op.Args[i].Name
-		for t := range c.args[i].Tensors {
-			if err := t.writable(); err != nil {
-				return ErrValue.Errorf("%s is written in place, but it %w", name, err)
-			}
-			for _, other := range targets {
-				if other.tensor.overlaps(t) {
-					return ErrValue.Errorf("%s and %s are both written in place, but their memory may overlap", other.name, name)
-				}
-			}
-			targets = append(targets, target{name, t})
-		}
-	}
-	for _, target := range targets {
-		target.tensor.storage.version.Add(1)
-	}
-	return nil
-}
-
-// writeBack carries what the kernel wrote to copies over to the caller's tensors.
-func (c *Call) writeBack() {
-	for _, i := range c.op.plan.written {
-		given, laidOut := c.originals[i], c.args[i]
-		if given.typ == TensorType && given.ptr != laidOut.ptr {
-			copyElements(given.tensor(), laidOut.tensor())
-		}
-		for j := range given.Len() {
-			if dst, src := given.Index(j).tensor(), laidOut.Index(j).tensor(); dst != src {
-				copyElements(dst, src)
-			}
-		}
-	}
 }

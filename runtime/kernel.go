@@ -71,7 +71,7 @@ func (op *Op) Register(device Device, run func(*Call) error, options ...KernelOp
 	r, err := op.newRegistration(device, run, options)
 	op.update(func(table *kernelTable) error {
 		for i := 0; err == nil && i < len(r.dtypes); i++ {
-			slot := &table.byType[device][r.dtypes[i]]
+			slot := &table.byType[r.device][r.dtypes[i]]
 			if *slot != nil {
 				return ErrKernel.Errorf("two kernels are registered for %s on %v", servedType(r.dtypes[i]), device)
 			}
@@ -80,6 +80,9 @@ func (op *Op) Register(device Device, run func(*Call) error, options ...KernelOp
 		return err
 	})
 }
+
+// RegisterView is [Op.Register] for a view, whose kernel serves all devices and element types.
+func (op *Op) RegisterView(run func(*Call) error) { op.Register(viewDevice, run) }
 
 // Override is [Op.Register] for a running program. The kernel comes before all
 // others, until it is removed.
@@ -112,7 +115,9 @@ func (op *Op) newRegistration(device Device, run func(*Call) error, options []Ke
 	if r.dtypes == nil {
 		r.dtypes = []DType{0}
 	}
-	if device >= deviceLimit || slices.Contains(op.Unsupported, device) {
+	if op.View {
+		r.device = viewDevice
+	} else if device >= deviceLimit || slices.Contains(op.Unsupported, device) {
 		return nil, ErrKernel.Errorf("a kernel is registered for %v, which the spec rules out", device)
 	}
 	for _, dtype := range r.dtypes {
@@ -138,7 +143,16 @@ func (op *Op) RegisterInfer(infer func(*Call) error) {
 	})
 }
 
+// viewDevice is where the table keeps a view's kernel, which serves all devices.
+const viewDevice = CPU
+
 func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
+	if op.Unsupported != nil && slices.Contains(op.Unsupported, device) {
+		return nil, ErrNoKernel.Errorf("its spec rules out %v (dispatch is None)", device)
+	}
+	if op.View {
+		device = viewDevice
+	}
 	if table := op.kernels.Load(); table != nil {
 		if table.fault != nil {
 			return nil, table.fault
@@ -155,11 +169,10 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 			return k, nil
 		}
 	}
-	if slices.Contains(op.Unsupported, device) {
-		return nil, ErrNoKernel.Errorf("its spec rules out %v (dispatch is None)", device)
-	}
 	wanted := "on " + device.String()
-	if dtype != 0 {
+	if op.View {
+		wanted = "for the view"
+	} else if dtype != 0 {
 		wanted = "for " + dtype.String() + " " + wanted
 	}
 	return nil, ErrNoKernel.Errorf("no kernel %s; implement %s in Go or %s::%s in C++ and register it (registered: %s)",

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
@@ -11,6 +12,9 @@ import (
 type Library struct {
 	name string
 	ops  map[string]*Op
+	apis map[string]*API
+
+	fallbacks sync.Map // Callables by name
 }
 
 var libraries struct {
@@ -20,7 +24,7 @@ var libraries struct {
 
 // NewLibrary returns an empty library that [FindLibrary] can find.
 func NewLibrary(name string) *Library {
-	lib := &Library{name: name, ops: map[string]*Op{}}
+	lib := &Library{name: name, ops: map[string]*Op{}, apis: map[string]*API{}}
 	libraries.Lock()
 	defer libraries.Unlock()
 	libraries.list = append(libraries.list, lib)
@@ -70,6 +74,15 @@ func (l *Library) Op(name string) (*Op, error) {
 		return op, nil
 	}
 	return nil, ErrValue.Errorf("%s has no op named %q", l.name, name)
+}
+
+// Call runs the op that its spec calls name, as [Op.CallValue] does.
+func (l *Library) Call(ctx context.Context, name string, args ...Value) (Value, error) {
+	op, err := l.Op(name)
+	if err != nil {
+		return Value{}, err
+	}
+	return op.CallValue(ctx, args...)
 }
 
 // Ops returns all ops, sorted by name.

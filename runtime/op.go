@@ -21,6 +21,8 @@ type Op struct {
 	Groups      [][]string // args that are promoted to one element type
 	Unsupported []Device
 	Infer       bool // an infer function gives the shapes that no rule does
+	View        bool // its kernel returns a [Layout] for each result, on every device
+	Comm        bool // a [Handle] follows its results
 	Labels      []Attr
 
 	Grads             []Grad
@@ -67,7 +69,15 @@ func (op *Op) Library() *Library { return op.library }
 // Fills reports whether the runtime allocates result i for the kernel to fill.
 func (op *Op) Fills(i int) bool {
 	r := &op.Returns[i]
-	return r.Shape != nil || op.Infer && r.Type == TensorType && r.InPlace == ""
+	return r.Shape != nil && !op.View || op.Infer && r.Type == TensorType && r.InPlace == ""
+}
+
+// ResultCount returns the number of values that a call gives.
+func (op *Op) ResultCount() int {
+	if op.Comm {
+		return len(op.Returns) + 1
+	}
+	return len(op.Returns)
 }
 
 // ArgIndex returns the position of the named arg, or -1.
@@ -79,6 +89,7 @@ func (op *Op) ArgIndex(name string) int {
 // first call, so that a large library costs little to import.
 type plan struct {
 	key     int
+	viewed  int // the arg that a view looks at
 	groups  [][]int
 	like    []int // by arg; nil if no arg constrains its element type
 	written []int
@@ -95,6 +106,7 @@ type returnPlan struct {
 func (op *Op) makePlan() {
 	p := &op.plan
 	p.key = op.ArgIndex(op.Key)
+	p.viewed = slices.IndexFunc(op.Args, func(a Arg) bool { return a.Type.Elem() == TensorType })
 	for _, names := range op.Groups {
 		var group []int
 		for _, name := range names {

@@ -21,7 +21,7 @@ func (c *Call) Declare(i int, meta Meta) error {
 	if dtype == 0 {
 		dtype = c.dtype
 	}
-	t, err := Empty(dtype, meta.Shape...)
+	t, err := c.device.Empty(dtype, meta.Shape...)
 	if err != nil {
 		return KindOf(err).Errorf("%s: %w", r.Name, err)
 	}
@@ -86,10 +86,12 @@ func (c *Call) collectResults() error {
 	if c.op.plan.written == nil {
 		return nil
 	}
-	c.writeBack()
+	if !c.op.Comm {
+		writeBack(c.op.plan.written, c.targets, c.args)
+	}
 	for i, plan := range c.op.plan.returns {
 		if plan.inPlace >= 0 {
-			c.results[i] = c.originals[plan.inPlace]
+			c.results[i] = c.targets[plan.inPlace]
 		}
 	}
 	return nil
@@ -105,18 +107,34 @@ func (c *Call) own(i int, v Value) (Value, error) {
 		if err := t.Err(); err != nil {
 			return nil, err
 		}
-		if seen[t] || c.isLent(t) || contains(c.results[:i], t) {
-			return t.Detach()
-		}
-		if t.history != nil { // the call alone is its history
-			c.temps = append(c.temps, t)
-			return t.Detach()
+		source := c.inputSharing(t)
+		if shared := seen[t] || c.isLent(t) || contains(c.results[:i], t); shared || source != nil || t.history != nil || t.base != nil {
+			if !shared {
+				c.temps = append(c.temps, t)
+			}
+			result, err := t.Detach() // the call alone is its history
+			if err == nil && source != nil && !c.op.NonDifferentiable {
+				result.link(source).opaque = true
+			}
+			return result, err
 		}
 		if seen != nil {
 			seen[t] = true
 		}
 		return t, nil
 	})
+}
+
+// inputSharing returns an input whose memory t looks at, or nil.
+func (c *Call) inputSharing(t *Tensor) *Tensor {
+	for _, v := range c.args {
+		for input := range v.Tensors {
+			if input.storage == t.storage {
+				return input
+			}
+		}
+	}
+	return nil
 }
 
 // isLent reports whether t is one of the call's inputs.
@@ -136,6 +154,10 @@ func contains(values []Value, t *Tensor) bool {
 // dropResults releases what a failed call has allocated. What its kernel made
 // may still be the kernel's, so that is left to the collector.
 func (c *Call) dropResults() {
+	if c.op.View {
+		ValueOf(c.results).Release()
+		return
+	}
 	for i, v := range c.results {
 		if c.op.plan.returns[i].filled && v.typ == TensorType {
 			v.tensor().Release()

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// catchPanic, when deferred, makes a panic the function's error.
-func catchPanic(err *error) {
+// Recover, when deferred, makes a panic the function's error, as a call does for its kernel.
+func Recover(err *error) {
 	if recovered := recover(); recovered != nil {
 		*err = panicError(recovered)
 	}

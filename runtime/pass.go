@@ -76,7 +76,7 @@ func requiresGrad(t *Tensor, role string, i int) error {
 	if err := t.Err(); err != nil {
 		return fmt.Errorf("%s %d: %w", role, i, err)
 	}
-	if t.history == nil {
+	if !t.RequiresGrad() {
 		return ErrValue.Errorf("%s %d does not require grad", role, i)
 	}
 	return nil
@@ -169,7 +169,10 @@ func (p *pass) seed(i int, output *Tensor) (*Tensor, error) {
 		if output.length != 1 {
 			return nil, ErrValue.Errorf("output %d has %d elements, so it needs a gradient to start from", i, output.length)
 		}
-		one, _ := Number(1).tensor(output.dtype) // 1 fits every type
+		one, err := Number(1).tensor(output.Device(), output.dtype)
+		if err != nil {
+			return nil, err
+		}
 		defer one.Release()
 		return one.view(output.Shape(), nil, 0)
 	}
@@ -267,7 +270,7 @@ func (p *pass) finish(v *variable) (grad *Tensor, err error) {
 }
 
 func (p *pass) runHook(hook Callable, grad **Tensor) (err error) {
-	defer catchPanic(&err)
+	defer Recover(&err)
 	replace := func(t *Tensor) {
 		(*grad).Release()
 		*grad = t

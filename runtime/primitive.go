@@ -139,7 +139,7 @@ func (p *Primitive) SetFunction(role Role, f Callable) {
 	p.update(func(s *primitiveState) {
 		if s.functions[role] = f; role == Bprop {
 			if s.bprop = nil; f != nil {
-				s.bprop = &gradientFunc{BpropOf(f)}
+				s.bprop = &gradientFunc{run: BpropOf(f)}
 			}
 		}
 	})
@@ -197,12 +197,4 @@ func (p *Primitive) Call(ctx context.Context, args ...Value) (Value, error) {
 		op = p.definedOp(len(args))
 	}
 	return op.callValue(ctx, p, args)
-}
-
-// gradientFunc returns p's own gradient, or else that of its op.
-func (p *Primitive) gradientFunc(ofOp *gradientFunc) *gradientFunc {
-	if own := p.state.Load().bprop; own != nil {
-		return own
-	}
-	return ofOp
 }

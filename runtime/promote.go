@@ -103,7 +103,7 @@ func (c *Call) castArg(i int, dtype DType) error {
 	case v.typ == TensorType:
 		t, err = c.temporary(trackedCast(v.tensor(), dtype, c.recording))
 	default:
-		if t, err = c.temporary(v.scalar().tensor(dtype)); err != nil {
+		if t, err = c.temporary(v.scalar().tensor(c.device, dtype)); err != nil {
 			err = argError(spec.Name, err)
 		}
 	}

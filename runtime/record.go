@@ -1,26 +1,24 @@
 package runtime
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // startRecording decides whether a call with bound args becomes a node.
 func (c *Call) startRecording() error {
-	if c.recording = c.recording && GradEnabled(c.ctx); !c.recording {
-		return nil
-	}
-	for _, i := range c.op.plan.written {
-		returned := slices.ContainsFunc(c.op.plan.returns, func(r returnPlan) bool { return r.inPlace == i })
-		if c.args[i].requiresGrad() || returned && !c.op.NonDifferentiable {
-			return ErrValue.Errorf("%s is written in place, which has no gradient: turn gradients off for this call, or detach its args",
-				c.op.Args[i].Name)
+	if c.op.plan.written != nil {
+		if err := c.checkWrittenHistories(); err != nil {
+			return err
 		}
 	}
-	c.recording = !c.op.NonDifferentiable
+	c.recording = c.recording && !c.op.NonDifferentiable && GradEnabled(c.ctx)
 	return nil
 }
 
 func (v Value) requiresGrad() bool {
 	for t := range v.Tensors {
-		if t.history != nil {
+		if t.RequiresGrad() {
 			return true
 		}
 	}
@@ -41,20 +39,23 @@ func (c *Call) record() {
 	}
 
 	n, heavy := newNode(len(outputs)), false
-	n.op, n.dtype, n.gradient = c.op, c.dtype, c.op.gradientFunc()
+	n.op, n.dtype, n.gradient = c.op, c.dtype, c.gradientFunc()
 	for i, arg := range c.originals {
 		var space [2]*Tensor
 		for item, t := range arg.appendTensors(space[:0]) {
-			heavy = n.addInput(t, i, item) || heavy
+			heavy = n.addInput(t.history, i, item) || heavy
 		}
 	}
 	if p := c.primitive; p != nil {
-		n.primitive, n.gradient = p.pin(), p.gradientFunc(n.gradient)
-		n.attrsVersion = p.state.Load().attrsVersion
+		n.primitive, n.attrsVersion = p.pin(), p.state.Load().attrsVersion
 	}
 	for i, t := range outputs {
 		v := n.outputs[i].describe(t)
-		if v.node = n; differentiable(t.dtype) {
+		switch v.node = n; {
+		case !differentiable(t.dtype):
+		case len(c.targets) > 0 && contains(c.targets, t):
+			t.rewrite(v.retain())
+		default:
 			t.history = v.retain()
 		}
 	}
@@ -63,6 +64,19 @@ func (c *Call) record() {
 	for i := range n.outputs {
 		n.outputs[i].heavy = heavy
 	}
+}
+
+// gradientFunc returns what will give the call's gradient, or nil.
+func (c *Call) gradientFunc() *gradientFunc {
+	if p := c.primitive; p != nil && p.state.Load().bprop != nil {
+		return p.state.Load().bprop
+	}
+	return cmp.Or(c.op.gradientFunc(), c.viewGradient)
+}
+
+// savesAll reports whether a step needs every arg and result, because it cannot say which.
+func savesAll(gradient *gradientFunc, p *Primitive) bool {
+	return gradient != nil && !gradient.own || p != nil && p.Hook() != nil
 }
 
 // save keeps what n's gradient will need of the args and results, and reports
@@ -104,8 +118,7 @@ func (n *node) save(values []Value) (heavy bool) {
 
 // findUses says how much of each arg and result the gradient needs.
 func (n *node) findUses(uses []use) {
-	hooked := n.primitive != nil && n.primitive.Hook() != nil
-	if n.savedAll = hooked || n.gradient != nil && n.gradient != formulaGradient; n.savedAll {
+	if n.savedAll = savesAll(n.gradient, n.primitive); n.savedAll {
 		for i := range uses {
 			uses[i] = dataUsed
 		}
@@ -132,10 +145,15 @@ var layoutOnly storage
 func (n *node) keep(t *Tensor, need use) *Tensor {
 	n.saved = n.saved[:len(n.saved)+1]
 	s := &n.saved[len(n.saved)-1]
+	history := t.history
+	if need == dataUsed && t.storage.visiting {
+		t = Must(t.snapshot())
+		defer t.Release()
+	}
 	s.copyLayout(t)
 	s.lent = true
 	if need == dataUsed && t.storage.retain() {
-		s.history, s.version = t.history, t.storage.version.Load()
+		s.history, s.version = history, t.storage.version.Load()
 	} else {
 		s.storage, s.data = &layoutOnly, nil
 		s.released.Store(true)

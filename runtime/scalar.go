@@ -53,8 +53,8 @@ func (s Scalar) dtype() DType {
 }
 
 // tensor returns s as a tensor of rank 0, or an error if dtype cannot hold it.
-func (s Scalar) tensor(dtype DType) (*Tensor, error) {
-	t, err := Empty(dtype)
+func (s Scalar) tensor(device Device, dtype DType) (*Tensor, error) {
+	t, err := device.Empty(dtype)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +77,10 @@ func (s Scalar) tensor(dtype DType) (*Tensor, error) {
 }
 
 // first returns the element at index zero of a CPU tensor, converted to T.
-func first[T int64 | float64](t *Tensor) (x T) {
-	converter(DTypeOf[T](), t.dtype)(run{start: unsafe.Pointer(&x)}, run{start: t.data}, 1)
+func first[T Element](t *Tensor) T { return elementAt[T](t.data, t.dtype) }
+
+func elementAt[T Element](address unsafe.Pointer, dtype DType) (x T) {
+	converter(DTypeOf[T](), dtype)(run{start: unsafe.Pointer(&x)}, run{start: address}, 1)
 	return x
 }
 
@@ -88,7 +90,7 @@ func (t *Tensor) Item() (Scalar, error) {
 		return Scalar{}, err
 	}
 	if t.length != 1 || t.dtype.category() == complexCategory {
-		return Scalar{}, ErrType.Errorf("a %v is not one real number", t)
+		return Scalar{}, ErrType.Errorf("a %v is not one real number", t.Describe())
 	}
 	if t.dtype.category() == floatCategory {
 		return Number(first[float64](t)), nil

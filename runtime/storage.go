@@ -14,7 +14,9 @@ type storage struct {
 	shares   atomic.Int32  // owners beyond the first; -1 once all have let go
 	version  atomic.Uint32 // counts writes in place
 	borrowed bool
+	visiting bool // it came with a visitor, so writes by its owner go uncounted
 	device   Device
+	remote   bool // the cpu cannot reach it
 	pooled   bool // base came from hostPool
 	base     unsafe.Pointer
 	size     int

@@ -27,7 +27,10 @@ type Tensor struct {
 	contiguous bool
 	readOnly   bool
 	lent       bool   // it is saved in a node, which alone may release it
+	visitor    bool   // it stands for another library's array during one call
+	opaque     bool   // it is in its family because a kernel returned an input, not as a view
 	inlineDims [4]int // backs dims up to rank 2
+	family
 }
 
 // DType returns the type of t's elements.
@@ -76,17 +79,15 @@ func (t *Tensor) IsCheap() bool {
 }
 
 // Release lets go of t's memory, which is freed or reused once its last owner
-// has let go, and of the graph that leads to t. Slices from [Data] are invalid from then on, and ops refuse t.
+// has let go, and of the graph that leads to t. Slices from [Data] are invalid
+// from then on, and ops refuse t.
 //
 // Release is optional: the collector frees what is never released. It may be
 // called again, and on nil, but not while another goroutine uses t.
 func (t *Tensor) Release() {
 	if t != nil && !t.lent && !t.released.Swap(true) {
 		t.storage.release()
-		if history := t.variable(); history != nil {
-			t.history, t.frozen = nil, nil // the graph reuses its memory
-			history.release()
-		}
+		t.leaveFamily()
 	}
 }
 
@@ -103,7 +104,7 @@ func (t *Tensor) Err() error {
 
 func (t *Tensor) aligned() bool { return uintptr(t.data)&(t.dtype.alignment()-1) == 0 }
 
-// String describes t without its elements, as in "float32 tensor of shape (2, 3)".
-func (t *Tensor) String() string {
+// Describe leaves the elements out, as in "float32 tensor of shape (2, 3)". It is for error messages.
+func (t *Tensor) Describe() string {
 	return fmt.Sprintf("%v tensor of shape %s", t.dtype, shape.Format(t.Shape()))
 }

@@ -15,6 +15,7 @@ const (
 	TensorType
 	NumberType // a bool, int or float
 	AnyType
+	ObjectType // a Go object, which other languages can only pass around
 
 	TupleOf Type = 0x10
 	ListOf  Type = 0x20
@@ -24,7 +25,7 @@ const (
 
 var typeNames = [...]string{
 	0: "nothing", NoneType: "None", BoolType: "bool", IntType: "int", FloatType: "float", StringType: "str",
-	DTypeType: "dtype", TensorType: "tensor", NumberType: "number", AnyType: "any",
+	DTypeType: "dtype", TensorType: "tensor", NumberType: "number", AnyType: "any", ObjectType: "object",
 }
 
 // Elem returns the type of a sequence's items, or t itself if it is no sequence.

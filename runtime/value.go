@@ -21,7 +21,7 @@ var None = Value{typ: NoneType}
 // Native is the set of Go types that convert to and from a [Value]. Slices are
 // tuples. A nil pointer, or a zero DType or Scalar, is an arg left out.
 type Native interface {
-	*Tensor | bool | int | float64 | string | DType | Scalar | Value |
+	*Tensor | bool | int | float64 | string | DType | Scalar | Value | *Handle |
 		*bool | *int | *float64 | *string |
 		[]*Tensor | []bool | []int | []float64 | []string | []Scalar | []Value
 }
@@ -52,6 +52,8 @@ func ValueOf[T Native](x T) Value {
 		return p.value()
 	case *Value:
 		return *p
+	case **Handle:
+		return ObjectValue(*p)
 	case **bool:
 		return valueAt(*p)
 	case **int:
@@ -85,6 +87,17 @@ func EnumValue[T ~string](member T) Value {
 		return Value{}
 	}
 	return ValueOf(string(member))
+}
+
+// ObjectValue returns a value of [ObjectType].
+func ObjectValue(object any) Value { return Value{typ: ObjectType, ptr: unsafe.Pointer(&object)} }
+
+// Object returns what [ObjectValue] was given, or nil if v is something else.
+func (v Value) Object() any {
+	if v.typ != ObjectType {
+		return nil
+	}
+	return *(*any)(v.ptr)
 }
 
 func tensorValue(t *Tensor) Value { return Value{typ: TensorType, ptr: unsafe.Pointer(t)} }
@@ -129,6 +142,8 @@ func (v Value) assignTo(pointer any) {
 		*p = v.mustBe(NumberType).scalar()
 	case *Value:
 		*p = v
+	case **Handle:
+		*p = v.mustBe(ObjectType).Object().(*Handle)
 	case **bool:
 		*p = new(As[bool](v))
 	case **int:
@@ -250,7 +265,9 @@ func (v Value) String() string {
 	case DTypeType:
 		return As[DType](v).String()
 	case TensorType:
-		return v.tensor().String()
+		return v.tensor().Describe()
+	case ObjectType:
+		return v.describe()
 	}
 	parts := make([]string, v.Len())
 	for i := range parts {
@@ -264,6 +281,9 @@ func (v Value) String() string {
 
 // describe names v's type for an error message, with the types of mixed items.
 func (v Value) describe() string {
+	if named, ok := v.Object().(interface{ TypeName() string }); ok {
+		return named.TypeName()
+	}
 	if v.typ.Elem() != AnyType {
 		return v.typ.String()
 	}

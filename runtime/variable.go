@@ -59,10 +59,10 @@ func (s *variableState) clear() {
 }
 
 // RequiresGrad reports whether gradients flow to or through t.
-func (t *Tensor) RequiresGrad() bool { return t.history != nil }
+func (t *Tensor) RequiresGrad() bool { return t.current() != nil }
 
 // IsLeaf reports whether t is not the result of a recorded op.
-func (t *Tensor) IsLeaf() bool { return t.history == nil || t.history.node == nil }
+func (t *Tensor) IsLeaf() bool { return t.current() == nil || t.history.node == nil }
 
 // SetRequiresGrad makes a leaf of floats or complex numbers collect its gradient,
 // or stop. No other goroutine may use t meanwhile.
@@ -75,6 +75,7 @@ func (t *Tensor) SetRequiresGrad(requires bool) error {
 	case !differentiable(t.dtype):
 		return ErrType.Errorf("a tensor of %v cannot require grad", t.dtype)
 	case t.variable() == nil:
+		t.unlink()
 		t.history = (&variable{heavy: t.storage.isLarge()}).describe(t).retain()
 	default: // it stays the same leaf, which earlier graphs lead to
 		t.history, t.frozen = t.frozen, t.history
@@ -135,7 +136,7 @@ func (t *Tensor) RegisterHook(hook Callable) (remove func(), err error) {
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	if t.history == nil {
+	if !t.RequiresGrad() {
 		return nil, ErrValue.Errorf("the tensor does not require grad, so a hook would never run")
 	}
 	s, entry := t.history.ensureState(), &tensorHook{Callable: hook}
@@ -148,7 +149,7 @@ func (t *Tensor) RegisterHook(hook Callable) (remove func(), err error) {
 // PrivateHooks returns t's hooks if nothing but t leads to them. With it, another
 // language's collector can see a cycle through a hook that refers to its tensor.
 func (t *Tensor) PrivateHooks() (hooks []Callable) {
-	if v := t.variable(); v != nil && v.owners.Load() == 1 && v.state.Load() != nil {
+	if v := t.variable(); v != nil && v.owners.Load() == 1 && t.members.Load() == 0 && v.state.Load() != nil {
 		for _, hook := range v.state.Load().currentHooks() {
 			hooks = append(hooks, hook.Callable)
 		}

@@ -9,10 +9,13 @@ import (
 // Alias returns another owner of t's memory, with the same layout and history.
 func (t *Tensor) Alias() (*Tensor, error) {
 	alias, err := t.Detach()
-	if err == nil && t.history != nil {
-		alias.history = t.history.retain()
+	if err != nil {
+		return nil, err
 	}
-	return alias, err
+	if history := t.current(); history != nil {
+		alias.history = history.retain()
+	}
+	return alias.link(t), nil
 }
 
 // Detach is [Tensor.Alias] without the history: no gradient flows through the result.
@@ -40,16 +43,19 @@ func (t *Tensor) copyLayout(from *Tensor) {
 // AsStrided returns a view of t's memory. Strides and offset count elements,
 // and offset starts from t's element at index zero. Nil strides mean row-major
 // order. A view that would leave the memory is an error.
-//
-// It has no gradient: a backward pass that reaches it fails.
+// Gradients flow through it.
 func (t *Tensor) AsStrided(dims, strides []int, offset int) (*Tensor, error) {
 	view, err := t.view(dims, strides, offset)
-	if err != nil || t.history == nil {
-		return view, err
+	if err != nil {
+		return nil, err
 	}
-	return derive(view, noGradient("AsStrided has no gradient: Detach its tensor first"), t), nil
+	if t.RequiresGrad() {
+		derive(view, viewGradient(placementOf(t), placementOf(view)), t)
+	}
+	return view.link(t), nil
 }
 
+// view is AsStrided with no history, and outside t's family.
 func (t *Tensor) view(dims, strides []int, offset int) (*Tensor, error) {
 	if err := t.Err(); err != nil {
 		return nil, err
@@ -64,7 +70,7 @@ func (t *Tensor) view(dims, strides []int, offset int) (*Tensor, error) {
 		low, high := view.span()
 		if max(offset, -offset) > maxExtent || origin < -low || origin+high > t.storage.size/size {
 			return nil, ErrValue.Errorf("a view of shape %s with strides %s at offset %d leaves the memory of its base, a %v",
-				shape.Format(dims), shape.Format(view.Strides()), offset, t)
+				shape.Format(dims), shape.Format(view.Strides()), offset, t.Describe())
 		}
 		view.data = unsafe.Add(t.data, offset*size)
 	}

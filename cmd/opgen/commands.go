@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/goopgen/go-opgen/cmd/opgen/internal/extension"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/build"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/starter"
 	"github.com/goopgen/go-opgen/opgen/mindspore"
 )
@@ -39,27 +39,38 @@ func generateCommand() *cobra.Command {
 
 func buildCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "build",
-		Short:   "Generate, then build the Python package",
-		Example: "  opgen build --python .venv/bin/python --dest build",
-		Args:    cobra.NoArgs,
+		Use:   "build",
+		Short: "Generate, then build the Python package or a library for C++ programs",
+		Example: `  opgen build --python .venv/bin/python --dest build
+  opgen build --cpp --dest build  # then: cmake -DCMAKE_PREFIX_PATH=$PWD/build`,
+		Args: cobra.NoArgs,
 	}
 	input := addInputFlags(command, true)
 	python := command.Flags().String("python", "python3", "the Python `executable` to build for")
 	dest := command.Flags().String("dest", "build", "the `folder` to leave the package in")
+	forCpp := command.Flags().Bool("cpp", false, "build a shared library with headers and a CMake package, not for Python")
 	command.RunE = func(*cobra.Command, []string) error {
+		if *forCpp && command.Flags().Changed("python") {
+			return usageError{errors.New("pass --python or --cpp, not both")}
+		}
 		run, err := input.run()
 		if err != nil {
 			return err
 		}
-		interpreter, err := extension.FindPython(*python)
+		if *forCpp {
+			if err := run.Generate(); err != nil {
+				return err
+			}
+			return build.SharedLibrary(run.Config, *dest)
+		}
+		interpreter, err := build.FindPython(*python)
 		if err != nil {
 			return err
 		}
 		if err := run.Generate(); err != nil {
 			return err
 		}
-		return extension.Build(run.Config, interpreter, *dest)
+		return build.Extension(run.Config, interpreter, *dest)
 	}
 	return command
 }
@@ -73,7 +84,7 @@ func envCommand() *cobra.Command {
 	}
 	python := command.Flags().String("python", "python3", "the Python `executable` to link with")
 	command.RunE = func(*cobra.Command, []string) error {
-		interpreter, err := extension.FindPython(*python)
+		interpreter, err := build.FindPython(*python)
 		if err != nil {
 			return err
 		}

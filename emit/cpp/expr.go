@@ -45,6 +45,10 @@ func (p *printer) params(params []Param) {
 		if params[i].Name != "" {
 			p.Write(" ", params[i].Name)
 		}
+		if params[i].Default != nil {
+			p.Write(" = ")
+			params[i].Default.expr(p)
+		}
 	})
 }
 
@@ -85,6 +89,21 @@ func (b Braces) expr(p *printer) {
 func (c *Call) expr(p *printer) {
 	c.Func.expr(p)
 	p.List("(", ")", len(c.Args), true, func(i int) { c.Args[i].expr(p) })
+}
+
+func (c *MethodCall) expr(p *printer) {
+	if _, ok := c.Of.(*Binary); ok {
+		(&Call{Args: []Expr{c.Of}}).expr(p)
+	} else {
+		c.Of.expr(p)
+	}
+	p.Write(".")
+	if name := (Name{Name: c.Name}); c.TypeArgs == nil {
+		name.expr(p)
+	} else {
+		(&Template{name, c.TypeArgs}).spell(p)
+	}
+	(&Call{Args: c.Args}).expr(p)
 }
 
 func (b *Binary) expr(p *printer) {

@@ -16,6 +16,9 @@ type printer struct {
 // Bytes returns the file's source.
 func (f *File) Bytes() []byte {
 	body := printer{includes: map[string]bool{}}
+	for _, include := range f.Includes {
+		body.includes[include] = true
+	}
 	for _, d := range f.Decls {
 		body.Line()
 		d.decl(&body)
@@ -126,10 +129,17 @@ func (f *Func) decl(p *printer) {
 		if f.ExternC {
 			p.Write(`extern "C" `)
 		}
+		if f.Inline {
+			p.Write("inline ")
+		}
 		f.Type.Result.spell(p)
 		p.Write(" ", f.Name)
 		p.params(f.Type.Params)
 	})
+	if f.Body == nil {
+		p.Line(";")
+		return
+	}
 	p.Line(" {")
 	p.Indented(2, func() {
 		for _, s := range f.Body {

@@ -6,9 +6,10 @@ package cpp
 
 // A File is one header or source file.
 type File struct {
-	Comment string // above everything else
-	Header  bool
-	Decls   []Decl
+	Comment  string // above everything else
+	Header   bool
+	Includes []string // for its users; those that it needs come with its names
+	Decls    []Decl
 }
 
 // A Decl is a declaration.
@@ -77,10 +78,11 @@ type (
 		Value     Expr
 	}
 
-	// A Func defines a function.
+	// A Func defines a function, or with no Body declares it.
 	Func struct {
 		Doc     string
 		ExternC bool
+		Inline  bool
 		Name    string
 		Type    FuncType
 		Body    []Stmt
@@ -118,10 +120,11 @@ type (
 	}
 )
 
-// A Param is a parameter of a function.
+// A Param is a parameter of a function. Default may be nil.
 type Param struct {
-	Type Type
-	Name string
+	Type    Type
+	Name    string
+	Default Expr
 }
 
 // Expressions.
@@ -137,6 +140,14 @@ type (
 	Call struct {
 		Func Name
 		Args []Expr
+	}
+
+	// A MethodCall is Of.Name<TypeArgs...>(Args...).
+	MethodCall struct {
+		Of       Expr
+		Name     string
+		TypeArgs []Type
+		Args     []Expr
 	}
 
 	// A Binary is Left Op Right. The printer adds the brackets that it needs.

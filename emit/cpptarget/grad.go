@@ -29,20 +29,12 @@ func gradMembers(op *opgen.Op) []cpp.Decl {
 	}
 	var grads []cpp.Type
 	for _, arg := range op.TensorArgs() {
-		grads = append(grads, gradType(arg.Type))
+		grads = append(grads, holding(arg.Type, runtimeName("Gradient")))
 	}
 	return []cpp.Decl{
 		&cpp.Using{TypeParams: []string{deviceTypeParam}, Name: gradAlias, Type: &cpp.FuncType{Params: params, Result: oneOrTuple(grads)}},
 		&cpp.Var{Static: true, Type: gradSlotType, Name: cpp.Name{Name: gradSlotName}},
 	}
-}
-
-// gradType returns the type of an arg's gradient, which can be left out.
-func gradType(t opgen.Type) cpp.Type {
-	if t.IsSequence() {
-		return of(stdVector, runtimeName("Gradient"))
-	}
-	return runtimeName("Gradient")
 }
 
 func gradSlotDefinition(op *opgen.Op) []cpp.Decl {

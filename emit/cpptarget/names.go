@@ -14,6 +14,7 @@ const (
 	gradAlias       = "Grad"
 	gradSlotName    = "grad_slot"
 	indexEnum       = "OpIndex"
+	connectFunction = "Connect"
 	deviceTypeParam = "Device"
 	deviceParamName = "on"
 )
@@ -32,7 +33,7 @@ func free(name string, taken ...string) string {
 }
 
 func structName(op *opgen.Op) string {
-	return free(op.Class.Name, kernelAlias, gradAlias, indexEnum, deviceTypeParam)
+	return free(op.Class.Name, kernelAlias, gradAlias, indexEnum, connectFunction, deviceTypeParam)
 }
 func paramName(name string) string { return free(name, deviceParamName, deviceTypeParam) }
 

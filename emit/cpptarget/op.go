@@ -22,6 +22,9 @@ func opStruct(op *opgen.Op) cpp.Decl {
 			runsOn.Args = append(runsOn.Args, deviceTypes[device])
 		}
 	}
+	if op.View {
+		runsOn.Args = append(runsOn.Args, runtimeName("AnyDevice"))
+	}
 	args, results := emit.OperandDocs(op, "- ", paramName)
 	return &cpp.Struct{
 		Doc:   emit.Paragraphs(op.Doc, args, results),
@@ -80,6 +83,9 @@ func outputParams(op *opgen.Op) (params []cpp.Param) {
 }
 
 func kernelResult(op *opgen.Op) cpp.Type {
+	if op.View {
+		return holding(op.Returns[0].Type, runtimeName("Layout"))
+	}
 	var types []cpp.Type
 	for _, result := range op.Results(opgen.Returned) {
 		types = append(types, resultType(result.Type))

@@ -1,5 +1,6 @@
 // Package cpptarget emits the C++ side of a library: for each op, a struct with
-// its name, its definition and the signature that its kernels must have.
+// its name, its definition and the signature that its kernels must have, and a
+// function that calls it.
 //
 // Ops are sharded by the first letter of their class, not by a hash, so that a
 // kernel's author knows which header to include: Matmul is in NAME/ops/m.h.
@@ -33,10 +34,13 @@ func (Target) Jobs(lib *opgen.Library) []emit.Job {
 		job(lib.Name+"/library.cc", func() *cpp.File { return librarySource(lib) }),
 		job(lib.Name+"/op_index.h", func() *cpp.File { return indexHeader(lib) }),
 	}
-	for _, shard := range emit.ShardBy(lib.Callable(), initial) {
+	shards := emit.ShardBy(lib.Callable(), initial)
+	jobs = append(jobs, job(lib.Name+"/functions.h", func() *cpp.File { return programHeader(lib, shards) }))
+	for _, shard := range shards {
 		stem := path.Join(lib.Name, "ops", shard.Name)
 		jobs = append(jobs,
 			job(stem+".h", func() *cpp.File { return shardHeader(lib, shard) }),
+			job(functionsHeader(lib, shard), func() *cpp.File { return shardFunctions(lib, shard, stem+".h") }),
 			job(stem+".cc", func() *cpp.File { return shardSource(lib, shard, stem+".h") }))
 	}
 	return jobs

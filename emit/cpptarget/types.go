@@ -67,6 +67,11 @@ func resultType(t opgen.Type) cpp.Type {
 	if item.Name == "" {
 		item = kinds[t.Kind].arg
 	}
+	return holding(t, item)
+}
+
+// holding returns item, or a vector of such if t is a sequence.
+func holding(t opgen.Type, item cpp.Type) cpp.Type {
 	if t.IsSequence() {
 		return of(stdVector, item)
 	}

@@ -35,28 +35,39 @@ func declareFunction(f *jen.File, op *opgen.Op) {
 	}
 
 	document(f.Group, functionDoc(op))
-	f.Func().Id(functionName(op)).Add(declareParams(params), resultTypes(op.Returns)).Block(append(body, dispatch(op, values)...)...)
+	f.Func().Id(functionName(op)).Add(declareParams(params), jen.Params(append(callResultTypes(op), jen.Error())...)).Block(append(body, dispatch(op, values)...)...)
 }
 
 func dispatch(op *opgen.Op, values []jen.Code) []jen.Code {
 	table, ctx := jen.Id(tableName(op)), jen.Id("ctx")
-	if isOneTensor(op.Returns) {
+	results := each(op.Returns, result)
+	if op.IsComm() {
+		results = append(results, rt("As").Types(handleType()).Call(jen.Id("results").Index(jen.Lit(len(results)))))
+	} else if isOneTensor(op.Returns) {
 		return []jen.Code{jen.Return(table.Dot("CallTensor").Add(parens(append([]jen.Code{ctx}, values...)...)))}
 	}
 	return []jen.Code{
-		jen.Var().Id("results").Index(jen.Lit(len(op.Returns))).Add(rt("Value")),
+		jen.Var().Id("results").Index(jen.Lit(len(results))).Add(rt("Value")),
 		jen.Err().Op(":=").Add(table.Dot("Call"), parens(append([]jen.Code{ctx, jen.Id("results").Index(jen.Op(":"))}, values...)...)),
-		jen.Return(append(each(op.Returns, result), jen.Err())...),
+		jen.Return(append(results, jen.Err())...),
 	}
+}
+
+func handleType() jen.Code { return jen.Op("*").Add(rt("Handle")) }
+
+func callResultTypes(op *opgen.Op) []jen.Code {
+	types := each(op.Returns, resultType)
+	if op.IsComm() {
+		return append(types, handleType())
+	}
+	return types
 }
 
 func isOneTensor(returns []*opgen.Return) bool {
 	return len(returns) == 1 && returns[0].Type.IsTensor()
 }
 
-func resultTypes(returns []*opgen.Return) jen.Code {
-	return jen.Params(append(each(returns, func(r *opgen.Return) jen.Code { return goType(r.Type) }), jen.Error())...)
-}
+func resultType(r *opgen.Return) jen.Code { return goType(r.Type) }
 
 func result(r *opgen.Return) jen.Code {
 	value := jen.Id("results").Index(jen.Lit(r.Index))

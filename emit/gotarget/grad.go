@@ -9,7 +9,7 @@ import (
 // declareGrad declares the signature of a gradient function, for an op whose
 // spec leaves its gradient open.
 func declareGrad(f *jen.File, op *opgen.Op) {
-	if op.NonDifferentiable || op.Grads != nil || op.TensorArgs() == nil || op.TensorResults() == nil {
+	if op.NonDifferentiable || op.View || op.Grads != nil || op.TensorArgs() == nil || op.TensorResults() == nil {
 		return
 	}
 	params := []param{{name: "call", typ: jen.Op("*").Add(rt("Backward"))}}

@@ -14,6 +14,10 @@ func callType() *jen.Statement { return jen.Op("*").Qual(runtimePath, "Call") }
 // declareKernel declares the signature of op's kernels, with a method that
 // unpacks a call for one.
 func declareKernel(f *jen.File, op *opgen.Op) {
+	if op.View {
+		declareViewKernel(f, op)
+		return
+	}
 	name, filled, returned := kernelName(op), op.Results(opgen.Filled), op.Results(opgen.Returned)
 	params, args := inputs(op)
 	for _, r := range filled {
@@ -21,7 +25,7 @@ func declareKernel(f *jen.File, op *opgen.Op) {
 		args = append(args, jen.Id("c").Dot("Out").Call(jen.Lit(r.Index)))
 	}
 	document(f.Group, name+" is a kernel of ["+functionName(op)+"].")
-	f.Type().Id(name).Func().Add(declareParams(params)).Add(resultTypes(returned))
+	f.Type().Id(name).Func().Add(declareParams(params)).Params(append(each(returned, resultType), jen.Error())...)
 
 	run := jen.Id("k").Add(parens(args...))
 	body := []jen.Code{jen.Return(run)}
@@ -40,6 +44,21 @@ func declareKernel(f *jen.File, op *opgen.Op) {
 	f.Func().Params(jen.Id("k").Id(name)).Id("Register").
 		Params(jen.Id("device").Add(rt("Device")), jen.Id("options").Op("...").Add(rt("KernelOption"))).
 		Block(jen.Id(tableName(op)).Dot("Register").Call(jen.Id("device"), adapter(body), jen.Id("options").Op("...")))
+}
+
+func declareViewKernel(f *jen.File, op *opgen.Op) {
+	name, result, setter := kernelName(op), rt("Layout"), "ReturnLayout"
+	if op.Returns[0].Type.IsSequence() {
+		result, setter = jen.Index().Add(result), "ReturnLayouts"
+	}
+	params, args := inputs(op)
+	document(f.Group, name+" is the kernel of the view ["+functionName(op)+"].")
+	f.Type().Id(name).Func().Add(declareParams(params)).Params(result, jen.Error())
+
+	body := []jen.Code{jen.Return(jen.Id("c").Dot(setter).Call(jen.Id("k").Add(parens(args...))))}
+	document(f.Group, "Register makes k the op's kernel, for every device.")
+	f.Func().Params(jen.Id("k").Id(name)).Id("Register").Params().
+		Block(jen.Id(tableName(op)).Dot("RegisterView").Call(adapter(body)))
 }
 
 // declareInfer does the same for the function that gives the outputs' shapes.

@@ -23,6 +23,22 @@ func (f *fields) setList(name string, elem jen.Code, items []jen.Code) {
 	}
 }
 
+func (f *fields) setFlag(name string, on bool) {
+	if on {
+		f.set(name, jen.True())
+	}
+}
+
+func (f *fields) setDevices(name string, listed func(opgen.Device) bool) {
+	var devices []jen.Code
+	for _, device := range opgen.Devices {
+		if listed(device) {
+			devices = append(devices, rt(device.String()))
+		}
+	}
+	f.setList(name, rt("Device"), devices)
+}
+
 func (f *fields) setShape(e *opgen.Expr) {
 	if e != nil {
 		f.set("Shape", shapeRule(e))
@@ -48,22 +64,14 @@ func declareTable(f *jen.File, op *opgen.Op) {
 	table.setList("Groups", jen.Index().String(), each(op.Groups, func(group []*opgen.Arg) jen.Code {
 		return jen.Values(each(group, func(arg *opgen.Arg) jen.Code { return jen.Lit(arg.Name) })...)
 	}))
-	var unsupported []jen.Code
-	for _, device := range opgen.Devices {
-		if !op.Supports(device) {
-			unsupported = append(unsupported, rt(device.String()))
-		}
-	}
-	table.setList("Unsupported", rt("Device"), unsupported)
-	if op.Infer {
-		table.set("Infer", jen.True())
-	}
+	table.setDevices("Unsupported", func(d opgen.Device) bool { return !op.Supports(d) })
+	table.setFlag("Infer", op.Infer)
+	table.setFlag("View", op.View)
+	table.setFlag("Comm", op.IsComm())
 	table.setList("Labels", rt("Attr"), each(op.Labels, func(label opgen.Label) jen.Code {
 		return jen.Values(jen.Id("Name").Op(":").Lit(label.Name), jen.Id("Value").Op(":").Add(constant(label.Value)))
 	}))
-	if op.NonDifferentiable {
-		table.set("NonDifferentiable", jen.True())
-	}
+	table.setFlag("NonDifferentiable", op.NonDifferentiable)
 	table.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
 	table.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
 	if op.Grads != nil {
@@ -90,9 +98,7 @@ func argRow(arg *opgen.Arg) jen.Code {
 	if arg.Access == opgen.Read || arg.Access == opgen.Ref {
 		row.set("Access", rt(opgen.UpperCamel(string(arg.Access))))
 	}
-	if arg.Written {
-		row.set("Written", jen.True())
-	}
+	row.setFlag("Written", arg.Written)
 	row.setList("Elements", rt("DType"), each(arg.Elements, elementCode))
 	row.setArg("Like", arg.Like)
 	row.setShape(arg.Shape)

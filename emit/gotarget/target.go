@@ -53,6 +53,9 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 	if t.Native {
 		jobs = append(jobs, job("_native", func(f *jen.File) { linkKernels(f, lib) }))
 	}
+	if len(lib.APIs) > 0 {
+		jobs = append(jobs, job("_overloads", func(f *jen.File) { declareAPIs(f, lib) }))
+	}
 	for _, shard := range emit.HashShards(lib.Callable(), t.Shards) {
 		jobs = append(jobs, job(shard.Name, func(f *jen.File) {
 			tables := each(shard.Ops, func(op *opgen.Op) jen.Code { return jen.Id(tableName(op)) })

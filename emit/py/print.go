@@ -71,7 +71,7 @@ func (p *printer) block(body []Stmt, params []Param, gap int) {
 	p.scopes = append(p.scopes, scope)
 	for i, s := range body {
 		switch {
-		case i == 0:
+		case i == 0 || continuesOverloads(body[i-1], s):
 		case isDefinition(s) || isDefinition(body[i-1]):
 			for range gap {
 				p.Line()
@@ -122,17 +122,35 @@ func (f *Func) stmt(p *printer) {
 	}
 	p.Fit(func() {
 		p.Write("def ", f.Name)
-		p.List("(", ")", len(f.Params), true, func(i int) { p.Inline(func() { f.Params[i].print(p) }) })
+		p.List("(", ")", len(f.Params), true, func(i int) {
+			if f.Params[i].Kind == KeywordOnly && (i == 0 || f.Params[i-1].Kind == Plain) {
+				p.Write("*, ")
+			}
+			p.Inline(func() { f.Params[i].print(p) })
+		})
 		if f.Result != nil {
 			p.Write(" -> ")
 			p.Inline(func() { f.Result.annotation(p) })
 		}
 	})
+	if f.isStub() {
+		p.Line(": ...")
+		return
+	}
 	p.suite(f.Doc, f.Body, f.Params)
 }
 
+func (f *Func) isStub() bool { return f.Doc == "" && len(f.Body) == 0 }
+
+// continuesOverloads reports whether s belongs with the stub before it.
+func continuesOverloads(before, s Stmt) bool {
+	stub, isFunc := before.(*Func)
+	next, nextIsFunc := s.(*Func)
+	return isFunc && nextIsFunc && stub.isStub() && stub.Name == next.Name
+}
+
 func (param Param) print(p *printer) {
-	p.Write(param.Name)
+	p.Write([...]string{Variadic: "*", Keywords: "**"}[param.Kind], param.Name)
 	equals := "="
 	if param.Type != nil {
 		p.Write(": ")

@@ -23,7 +23,7 @@ type Type interface{ annotation(*printer) }
 
 // Statements.
 type (
-	// A Func defines a function or method.
+	// A Func defines a function or method. With no Doc or Body, it is a stub.
 	Func struct {
 		Decorators []Expr
 		Name       string
@@ -67,9 +67,21 @@ type (
 // A Param is a parameter of a [Func]. Type and Default may be nil.
 type Param struct {
 	Name    string
+	Kind    ParamKind
 	Type    Type
 	Default Expr
 }
+
+// A ParamKind says how a caller gives a parameter. A function has them in this order.
+type ParamKind uint8
+
+// The kinds.
+const (
+	Plain       ParamKind = iota // by position or keyword
+	Variadic                     // *args
+	KeywordOnly                  // the printer adds the star that it needs
+	Keywords                     // **keywords
+)
 
 // A Target is an expression that can be assigned to.
 type Target interface {

@@ -1,6 +1,7 @@
 package pytarget
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/goopgen/go-opgen/emit/internal/layout"
@@ -10,7 +11,18 @@ import (
 
 func native(name string) py.Symbol { return py.Symbol{Module: "._native", Name: name} }
 
-var primitive = py.Symbol{Module: "._primitive", Name: "Primitive"}
+var (
+	primitive  = py.Symbol{Module: "._primitive", Name: "Primitive"}
+	tensorLike = py.Symbol{Module: "._tensor", Name: "TensorLike"}
+)
+
+// The package's public modules. The last is the user's.
+const (
+	functionalModule = "functional"
+	extModule        = "ext"
+	innerModule      = "inner_prim"
+	fallbacksModule  = "fallbacks"
+)
 
 // elementName follows NumPy and MindSpore, where bool_ leaves the builtin alone.
 func elementName(e opgen.Element) string {
@@ -22,7 +34,7 @@ func elementName(e opgen.Element) string {
 
 // runtimeExports lists what every package offers beside its ops.
 func runtimeExports() []*py.Export {
-	names := []string{"DType", "Tensor", "from_dlpack"}
+	names := []string{"CommHandle", "DType", "Tensor", "from_dlpack"}
 	for _, element := range opgen.Elements {
 		names = append(names, elementName(element))
 	}
@@ -31,14 +43,17 @@ func runtimeExports() []*py.Export {
 		{From: primitive.Module, Names: []string{primitive.Name}},
 		{From: "._autograd", Names: []string{"enable_grad", "grad", "no_grad"}},
 		{From: "._cell", Names: []string{"Cell"}},
+		{From: "._device", Names: []string{"default_device", "emulate_device"}},
+		{From: "._dispatch", Names: []string{"call_op", "register_fallback"}},
 		{From: "._handles", Names: []string{"RemovableHandle"}},
-		{From: "._register", Names: []string{"register_bprop", "register_kernel"}},
+		{From: "._register", Names: []string{"Layout", "register_bprop", "register_kernel"}},
 		{From: "._signature", Names: []string{"Abstract", "PrimType", "Signature"}},
+		{From: tensorLike.Module, Names: []string{tensorLike.Name, "tensor"}},
 	}
 }
 
 var packageNames = func() map[string]bool {
-	names := map[string]bool{}
+	names := map[string]bool{functionalModule: true, extModule: true, innerModule: true, fallbacksModule: true}
 	for _, export := range runtimeExports() {
 		for _, name := range export.Names {
 			names[name] = true
@@ -53,6 +68,10 @@ var primitiveMembers = layout.Set(`_aim _bind _handle _op _start add_prim_attr a
 	const_input_indexes const_prim copy_hook del_prim_attr get_bprop has_compute hook identity infer infer_value
 	instance_name name prim_type run_check run_compute run_hook run_infer run_infer_value set_hook set_signatures
 	signatures vm_impl`)
+
+// tensorMembers are what every Tensor has.
+var tensorMembers = layout.Set(`backward detach device dtype grad is_contiguous is_leaf item ndim register_hook
+	requires_grad requires_grad_ shape strides to tolist`)
 
 // standardModules are those that an op library might be named after.
 var standardModules = layout.Set(`abc array builtins cmath code collections copy ctypes decimal enum fractions functools
@@ -77,6 +96,20 @@ func functionName(op *opgen.Op) string {
 	return free(name, !op.NoClass && name == className(op))
 }
 
+// extName returns the op's name in the module of shorthands, or "" if it is not there.
+func extName(op *opgen.Op) string {
+	const suffix = "_ext"
+	name, short := strings.CutSuffix(op.Function.Name, suffix)
+	if name == "" || !short && !strings.HasSuffix(op.Name, suffix) {
+		return ""
+	}
+	return free(name, strings.HasPrefix(name, "_"))
+}
+
+func apiName(api *opgen.API, asMethod bool) string {
+	return free(api.Name, asMethod && tensorMembers[api.Name])
+}
+
 func paramName(op *opgen.Op, name string) string {
 	return free(name, name == string(self) || name[0] == '_' && name == handleName(op))
 }
@@ -96,11 +129,31 @@ func publicNames(op *opgen.Op) (names []string) {
 }
 
 // Speller implements [emit.Checker].
-func (Target) Speller() opgen.Speller { return opgen.Speller{Language: "Python", Spell: spell} }
+func (Target) Speller() opgen.Speller {
+	return opgen.Speller{Language: "Python", Spell: spell, SpellAPI: spellAPI}
+}
+
+func spellAPI(api *opgen.API, declare func(opgen.Spelling)) {
+	for i, scope := range []string{functionalModule, "Tensor"} {
+		if asMethod := i == 1; len(api.Offered(asMethod)) > 0 {
+			declare(opgen.Spelling{Name: scope + "." + apiName(api, asMethod), Of: opgen.Ident{Name: api.Name, Pos: api.Pos}})
+		}
+	}
+	for i, overload := range api.Overloads {
+		for _, arg := range overload.Op.Args {
+			if opgen.IsIdentifier(arg.Name) {
+				declare(opgen.Spelling{Scope: strconv.Itoa(i), Name: paramName(overload.Op, arg.Name), Of: opgen.Ident{Name: arg.Name, Pos: arg.Pos}})
+			}
+		}
+	}
+}
 
 func spell(op *opgen.Op, declare func(opgen.Spelling)) {
 	if op.Function.Name != "" {
 		declare(opgen.Spelling{Name: functionName(op), Of: opgen.Ident{Name: op.Name, Pos: op.Function.Pos}})
+	}
+	if name := extName(op); name != "" {
+		declare(opgen.Spelling{Name: extModule + "." + name, Of: opgen.Ident{Name: op.Name, Pos: op.Function.Pos}})
 	}
 	class := opgen.Ident{Name: op.Name, Pos: op.Class.Pos}
 	declare(opgen.Spelling{Name: handleName(op), Of: class})

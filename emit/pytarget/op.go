@@ -34,8 +34,9 @@ func function(op *opgen.Op) py.Stmt {
 	}
 }
 
-// class defines op's primitive. Its prim_init args go to __init__, and the rest to __call__.
-func class(op *opgen.Op) py.Stmt {
+// class defines op's primitive. Its prim_init args go to __init__, and the rest to
+// __call__. That of an inner class takes all.
+func class(op *opgen.Op, inner bool) py.Stmt {
 	var initArgs, callArgs []*opgen.Arg
 	setUp := []py.Stmt{&py.Do{Value: &py.Call{
 		Func: py.Attribute{Of: primitive, Name: "__init__"},
@@ -47,7 +48,7 @@ func class(op *opgen.Op) py.Stmt {
 	}
 	for _, arg := range op.Args {
 		var value py.Expr = py.Name(paramName(op, arg.Name))
-		if arg.PrimInit {
+		if arg.PrimInit && !inner {
 			field := py.Attribute{Of: self, Name: fieldName(op, arg)}
 			initArgs, setUp, value = append(initArgs, arg), append(setUp, &py.Assign{Target: field, Value: value}), field
 		} else {
@@ -57,7 +58,9 @@ func class(op *opgen.Op) py.Stmt {
 	}
 
 	doc := docstring(op)
-	if op.Function.Name != "" {
+	if inner {
+		doc = op.Summary()
+	} else if op.Function.Name != "" {
 		doc = emit.Paragraphs(op.Summary(), "The primitive of `"+functionName(op)+"`.")
 	}
 	receiver := []py.Param{{Name: string(self)}}

@@ -17,8 +17,10 @@ var kinds = map[opgen.Kind]py.Symbol{
 	opgen.NumberKind:  py.Builtin("float"),
 	opgen.StringKind:  py.Builtin("str"),
 	opgen.ElementKind: native("DType"),
-	opgen.AnyKind:     {Module: "typing", Name: "Any"},
+	opgen.AnyKind:     anyType,
 }
+
+var anyType = py.Symbol{Module: "typing", Name: "Any"}
 
 func annotation(t opgen.Type) py.Type {
 	switch t.Container {
@@ -51,6 +53,10 @@ func argType(arg *opgen.Arg) py.Type {
 		case t == opgen.IntKind.Type() && slices.Contains(types, opgen.FloatKind.Type()):
 		case t == opgen.StringKind.Type() && arg.Values != nil:
 			union = append(union, py.Literal(opgen.Names(arg.Values)))
+		case t.IsTensor() && !arg.Written: // one that is written comes back as it was given
+			union = append(union, tensorLike)
+		case t == opgen.TensorKind.Tuple() && !arg.Written:
+			union = append(union, &py.Generic{Of: py.Builtin("tuple"), Args: []py.Type{tensorLike, py.Ellipsis{}}})
 		default:
 			union = append(union, annotation(t))
 		}
@@ -69,6 +75,9 @@ func resultType(op *opgen.Op) py.Type {
 			t = py.Union{t, py.None{}}
 		}
 		types = append(types, t)
+	}
+	if op.IsComm() {
+		types = append(types, native("CommHandle"))
 	}
 	switch len(types) {
 	case 0:

@@ -11,6 +11,9 @@ import (
 
 var _ = Library.Define(
 	opAdd,
+	opAdd_,
+	opAllReduce,
+	opAmax,
 	opArgmax,
 	opCrossEntropy,
 	opDiv,
@@ -18,12 +21,16 @@ var _ = Library.Define(
 	opExpand,
 	opIsPositive,
 	opMatmul,
+	opMaximum,
 	opMul,
+	opMul_,
+	opNarrow,
 	opOneHot,
 	opRelu,
 	opReshape,
 	opRmsNorm,
 	opSgdStep,
+	opShareOfMax,
 	opSoftmax,
 	opSub,
 	opSum,
@@ -68,6 +75,139 @@ var opAdd = &rt.Op{
 		{For: []string{"a"}, Formula: formula.Grad("out")},
 		{For: []string{"b"}, Formula: formula.Grad("out")},
 	},
+}
+
+// Add_: Adds b to a, in place.
+//
+// Args:
+//   - a: Shape [*dims].
+//   - b: Shape [*dims].
+//
+// Returns:
+//   - out: It is a, changed in place.
+func Add_(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
+	return opAdd_.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
+}
+
+// Add_Kernel is a kernel of [Add_].
+type Add_Kernel func(call *rt.Call, a, b *rt.Tensor) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k Add_Kernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opAdd_.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), c.Tensor(1))
+	}, options...)
+}
+
+var opAdd_ = &rt.Op{
+	Name:     "add_",
+	Class:    "Add_",
+	Key:      "a",
+	Elements: []rt.DType{rt.Float32, rt.Float64},
+	Groups:   [][]string{{"a", "b"}},
+	Args: []rt.Arg{
+		{
+			Name:    "a",
+			Type:    rt.TensorType,
+			Casts:   []rt.Type{rt.NumberType},
+			Written: true,
+			Shape:   shape.List(shape.Broadcast("dims")),
+		},
+		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "a"}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Grad("out")},
+		{For: []string{"b"}, Formula: formula.Grad("out")},
+	},
+}
+
+// AllReduce: Replaces x with its sum over the processes of a group.
+//
+// Returns:
+//   - out: It is x, changed in place.
+func AllReduce(ctx context.Context, x *rt.Tensor, options ...AllReduceOptions) (*rt.Tensor, *rt.Handle, error) {
+	o := rt.MergeOptions(options)
+	var results [2]rt.Value
+	err := opAllReduce.Call(ctx, results[:], rt.ValueOf(x), rt.ValueOf(o.Group))
+	return results[0].Tensor(), rt.As[*rt.Handle](results[1]), err
+}
+
+// AllReduceOptions are the optional args of [AllReduce].
+type AllReduceOptions struct {
+	Group *string // default world
+}
+
+// AllReduceKernel is a kernel of [AllReduce].
+type AllReduceKernel func(call *rt.Call, x *rt.Tensor, group string) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k AllReduceKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opAllReduce.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), rt.ArgAs[string](c, 1))
+	}, options...)
+}
+
+// AllReduceGradient gives the gradient of each tensor arg of [AllReduce].
+type AllReduceGradient func(call *rt.Backward, x *rt.Tensor, group string, out, outGrad *rt.Tensor) (*rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g AllReduceGradient) Register() {
+	opAllReduce.RegisterTypedGradient(g)
+}
+
+var opAllReduce = &rt.Op{
+	Name:  "all_reduce",
+	Class: "AllReduce",
+	Key:   "x",
+	Comm:  true,
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType, Written: true},
+		{Name: "group", Type: rt.StringType, Default: rt.ValueOf("world")},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "x"}},
+}
+
+// Amax: The largest element along some axes.
+//
+// Args:
+//   - Axes: None means all.
+//
+// Returns:
+//   - out: Shape reduce(x, axes, keep_dims).
+func Amax(ctx context.Context, x *rt.Tensor, options ...AmaxOptions) (*rt.Tensor, error) {
+	o := rt.MergeOptions(options)
+	return opAmax.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(o.Axes), rt.ValueOf(o.KeepDims))
+}
+
+// AmaxOptions are the optional args of [Amax].
+type AmaxOptions struct {
+	Axes     []int // default None
+	KeepDims bool  // default false
+}
+
+// AmaxKernel is a kernel of [Amax].
+type AmaxKernel func(call *rt.Call, x *rt.Tensor, axes []int, keepDims bool, out *rt.Tensor) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k AmaxKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opAmax.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), rt.ArgAs[[]int](c, 1), rt.ArgAs[bool](c, 2), c.Out(0))
+	}, options...)
+}
+
+var opAmax = &rt.Op{
+	Name:     "amax",
+	Class:    "Amax",
+	Key:      "x",
+	Elements: []rt.DType{rt.Float32, rt.Float64},
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType},
+		{Name: "axes", Type: rt.TupleOf | rt.IntType, Casts: []rt.Type{rt.IntType, rt.ListOf | rt.IntType}, Default: rt.None},
+		{Name: "keep_dims", Type: rt.BoolType, Default: rt.ValueOf(false)},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Reduce(shape.Of("x"), shape.Of("axes"), shape.Int("keep_dims"))}},
+	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Call("reshape", formula.Grad("out"), formula.Dims(shape.List(shape.Reduce(shape.Of("x"), shape.Of("axes"), shape.Const(1))))), formula.Call("share_of_max", formula.Arg("x"), formula.Call("reshape", formula.Out("out"), formula.Dims(shape.List(shape.Reduce(shape.Of("x"), shape.Of("axes"), shape.Const(1))))), formula.Arg("axes")))}},
 }
 
 // Argmax: The position of the first largest element along the last axis.
@@ -234,20 +374,21 @@ func Expand(ctx context.Context, x *rt.Tensor, shape []int) (*rt.Tensor, error) 
 	return opExpand.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(shape))
 }
 
-// ExpandKernel is a kernel of [Expand].
-type ExpandKernel func(call *rt.Call, x *rt.Tensor, shape []int, out *rt.Tensor) error
+// ExpandKernel is the kernel of the view [Expand].
+type ExpandKernel func(call *rt.Call, x *rt.Tensor, shape []int) (rt.Layout, error)
 
-// Register makes k the op's kernel on a device; see [rt.Op.Register].
-func (k ExpandKernel) Register(device rt.Device, options ...rt.KernelOption) {
-	opExpand.Register(device, func(c *rt.Call) error {
-		return k(c, c.Tensor(0), rt.ArgAs[[]int](c, 1), c.Out(0))
-	}, options...)
+// Register makes k the op's kernel, for every device.
+func (k ExpandKernel) Register() {
+	opExpand.RegisterView(func(c *rt.Call) error {
+		return c.ReturnLayout(k(c, c.Tensor(0), rt.ArgAs[[]int](c, 1)))
+	})
 }
 
 var opExpand = &rt.Op{
 	Name:  "expand",
 	Class: "Expand",
 	Key:   "x",
+	View:  true,
 	Args: []rt.Arg{
 		{Name: "x", Type: rt.TensorType},
 		{Name: "shape", Type: rt.TupleOf | rt.IntType, Casts: []rt.Type{rt.ListOf | rt.IntType}},
@@ -323,6 +464,45 @@ var opMatmul = &rt.Op{
 	},
 }
 
+// Maximum: The larger of two elements, or b if they are equal. They broadcast.
+//
+// Args:
+//   - a: Shape [*dims].
+//   - b: Shape [*dims].
+//
+// Returns:
+//   - out: Shape [*dims].
+func Maximum(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
+	return opMaximum.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
+}
+
+// MaximumKernel is a kernel of [Maximum].
+type MaximumKernel func(call *rt.Call, a, b, out *rt.Tensor) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k MaximumKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opMaximum.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), c.Tensor(1), c.Out(0))
+	}, options...)
+}
+
+var opMaximum = &rt.Op{
+	Name:     "maximum",
+	Class:    "Maximum",
+	Key:      "a",
+	Elements: []rt.DType{rt.Float32, rt.Float64},
+	Groups:   [][]string{{"a", "b"}},
+	Args: []rt.Arg{
+		{Name: "a", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
+		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("is_positive", formula.Call("sub", formula.Arg("a"), formula.Arg("b"))))},
+		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("sub", formula.Const(1), formula.Call("is_positive", formula.Call("sub", formula.Arg("a"), formula.Arg("b")))))},
+	},
+}
+
 // Mul: Multiplies two tensors, which broadcast.
 //
 // Args:
@@ -360,6 +540,83 @@ var opMul = &rt.Op{
 		{For: []string{"a"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("b"))},
 		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("a"))},
 	},
+}
+
+// Mul_: Multiplies a by b, in place.
+//
+// Args:
+//   - a: Shape [*dims].
+//   - b: Shape [*dims].
+//
+// Returns:
+//   - out: It is a, changed in place.
+func Mul_(ctx context.Context, a, b *rt.Tensor) (*rt.Tensor, error) {
+	return opMul_.CallTensor(ctx, rt.ValueOf(a), rt.ValueOf(b))
+}
+
+// Mul_Kernel is a kernel of [Mul_].
+type Mul_Kernel func(call *rt.Call, a, b *rt.Tensor) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k Mul_Kernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opMul_.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), c.Tensor(1))
+	}, options...)
+}
+
+var opMul_ = &rt.Op{
+	Name:     "mul_",
+	Class:    "Mul_",
+	Key:      "a",
+	Elements: []rt.DType{rt.Float32, rt.Float64},
+	Groups:   [][]string{{"a", "b"}},
+	Args: []rt.Arg{
+		{
+			Name:    "a",
+			Type:    rt.TensorType,
+			Casts:   []rt.Type{rt.NumberType},
+			Written: true,
+			Shape:   shape.List(shape.Broadcast("dims")),
+		},
+		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "a"}},
+	Grads: []rt.Grad{
+		{For: []string{"a"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("b"))},
+		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("a"))},
+	},
+}
+
+// Narrow: The items from start on, along one axis.
+//
+// Returns:
+//   - out: Shape replace(x, axis, length).
+func Narrow(ctx context.Context, x *rt.Tensor, axis int, start int, length int) (*rt.Tensor, error) {
+	return opNarrow.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(axis), rt.ValueOf(start), rt.ValueOf(length))
+}
+
+// NarrowKernel is the kernel of the view [Narrow].
+type NarrowKernel func(call *rt.Call, x *rt.Tensor, axis int, start int, length int) (rt.Layout, error)
+
+// Register makes k the op's kernel, for every device.
+func (k NarrowKernel) Register() {
+	opNarrow.RegisterView(func(c *rt.Call) error {
+		return c.ReturnLayout(k(c, c.Tensor(0), rt.ArgAs[int](c, 1), rt.ArgAs[int](c, 2), rt.ArgAs[int](c, 3)))
+	})
+}
+
+var opNarrow = &rt.Op{
+	Name:  "narrow",
+	Class: "Narrow",
+	Key:   "x",
+	View:  true,
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType},
+		{Name: "axis", Type: rt.IntType},
+		{Name: "start", Type: rt.IntType},
+		{Name: "length", Type: rt.IntType},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Replace(shape.Of("x"), shape.Int("axis"), shape.Int("length"))}},
 }
 
 // OneHot: Rows of zeros, each with a one at its label.
@@ -438,7 +695,7 @@ var opRelu = &rt.Op{
 	Grads:    []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("is_positive", formula.Out("out")))}},
 }
 
-// Reshape: Gives the elements another shape.
+// Reshape: Gives the elements another shape. It copies only if x is not contiguous.
 //
 // Args:
 //   - shape: One size may be -1, and is then worked out.
@@ -449,20 +706,21 @@ func Reshape(ctx context.Context, x *rt.Tensor, shape []int) (*rt.Tensor, error)
 	return opReshape.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(shape))
 }
 
-// ReshapeKernel is a kernel of [Reshape].
-type ReshapeKernel func(call *rt.Call, x *rt.Tensor, shape []int, out *rt.Tensor) error
+// ReshapeKernel is the kernel of the view [Reshape].
+type ReshapeKernel func(call *rt.Call, x *rt.Tensor, shape []int) (rt.Layout, error)
 
-// Register makes k the op's kernel on a device; see [rt.Op.Register].
-func (k ReshapeKernel) Register(device rt.Device, options ...rt.KernelOption) {
-	opReshape.Register(device, func(c *rt.Call) error {
-		return k(c, c.Tensor(0), rt.ArgAs[[]int](c, 1), c.Out(0))
-	}, options...)
+// Register makes k the op's kernel, for every device.
+func (k ReshapeKernel) Register() {
+	opReshape.RegisterView(func(c *rt.Call) error {
+		return c.ReturnLayout(k(c, c.Tensor(0), rt.ArgAs[[]int](c, 1)))
+	})
 }
 
 var opReshape = &rt.Op{
 	Name:  "reshape",
 	Class: "Reshape",
 	Key:   "x",
+	View:  true,
 	Args: []rt.Arg{
 		{Name: "x", Type: rt.TensorType},
 		{Name: "shape", Type: rt.TupleOf | rt.IntType, Casts: []rt.Type{rt.IntType, rt.ListOf | rt.IntType}},
@@ -584,6 +842,41 @@ var opSgdStep = &rt.Op{
 		{Name: "rate", Type: rt.FloatType, Casts: []rt.Type{rt.IntType}, Default: rt.ValueOf(0.01)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "weight"}},
+}
+
+// ShareOfMax: Divides a one evenly among the elements that equal the largest.
+func ShareOfMax(ctx context.Context, x, largest *rt.Tensor, options ...ShareOfMaxOptions) (*rt.Tensor, error) {
+	o := rt.MergeOptions(options)
+	return opShareOfMax.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(largest), rt.ValueOf(o.Axes))
+}
+
+// ShareOfMaxOptions are the optional args of [ShareOfMax].
+type ShareOfMaxOptions struct {
+	Axes []int // default None
+}
+
+// ShareOfMaxKernel is a kernel of [ShareOfMax].
+type ShareOfMaxKernel func(call *rt.Call, x, largest *rt.Tensor, axes []int) (*rt.Tensor, error)
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k ShareOfMaxKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opShareOfMax.Register(device, func(c *rt.Call) error {
+		return c.ReturnTensor(k(c, c.Tensor(0), c.Tensor(1), rt.ArgAs[[]int](c, 2)))
+	}, options...)
+}
+
+var opShareOfMax = &rt.Op{
+	Name:              "share_of_max",
+	Class:             "ShareOfMax",
+	Key:               "x",
+	Elements:          []rt.DType{rt.Float32, rt.Float64},
+	NonDifferentiable: true,
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType},
+		{Name: "largest", Type: rt.TensorType, Elements: []rt.DType{rt.Float32, rt.Float64}, Like: "x"},
+		{Name: "axes", Type: rt.TupleOf | rt.IntType, Default: rt.None},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType}},
 }
 
 // Softmax: Turns scores into probabilities along an axis.
@@ -743,20 +1036,21 @@ func Transpose(ctx context.Context, x *rt.Tensor) (*rt.Tensor, error) {
 	return opTranspose.CallTensor(ctx, rt.ValueOf(x))
 }
 
-// TransposeKernel is a kernel of [Transpose].
-type TransposeKernel func(call *rt.Call, x, out *rt.Tensor) error
+// TransposeKernel is the kernel of the view [Transpose].
+type TransposeKernel func(call *rt.Call, x *rt.Tensor) (rt.Layout, error)
 
-// Register makes k the op's kernel on a device; see [rt.Op.Register].
-func (k TransposeKernel) Register(device rt.Device, options ...rt.KernelOption) {
-	opTranspose.Register(device, func(c *rt.Call) error {
-		return k(c, c.Tensor(0), c.Out(0))
-	}, options...)
+// Register makes k the op's kernel, for every device.
+func (k TransposeKernel) Register() {
+	opTranspose.RegisterView(func(c *rt.Call) error {
+		return c.ReturnLayout(k(c, c.Tensor(0)))
+	})
 }
 
 var opTranspose = &rt.Op{
 	Name:    "transpose",
 	Class:   "Transpose",
 	Key:     "x",
+	View:    true,
 	Args:    []rt.Arg{{Name: "x", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("m"), shape.Dim("n"))}},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("n"), shape.Dim("m"))}},
 	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("transpose", formula.Grad("out"))}},

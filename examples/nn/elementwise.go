@@ -19,6 +19,9 @@ func registerElementwise[T rt.Float]() {
 	SubKernel(sub[T]).Register(rt.CPU, dtype)
 	MulKernel(mul[T]).Register(rt.CPU, dtype)
 	DivKernel(div[T]).Register(rt.CPU, dtype)
+	MaximumKernel(maximum[T]).Register(rt.CPU, dtype)
+	Add_Kernel(func(c *rt.Call, a, b *rt.Tensor) error { return add[T](c, a, b, a) }).Register(rt.CPU, dtype)
+	Mul_Kernel(func(c *rt.Call, a, b *rt.Tensor) error { return mul[T](c, a, b, a) }).Register(rt.CPU, dtype)
 	ExpKernel(exp[T]).Register(rt.CPU, dtype)
 	ReluKernel(relu[T]).Register(rt.CPU, dtype)
 	IsPositiveKernel(isPositive[T]).Register(rt.CPU, dtype)
@@ -55,6 +58,14 @@ func div[T rt.Float](_ *rt.Call, a, b, out *rt.Tensor) error {
 	x, y, z := rt.Data[T](a), rt.Data[T](b), rt.Data[T](out)
 	for i := range z {
 		z[i] = x[i] / y[i]
+	}
+	return nil
+}
+
+func maximum[T rt.Float](_ *rt.Call, a, b, out *rt.Tensor) error {
+	x, y, z := rt.Data[T](a), rt.Data[T](b), rt.Data[T](out)
+	for i := range z {
+		z[i] = max(x[i], y[i])
 	}
 	return nil
 }

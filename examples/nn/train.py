@@ -24,8 +24,8 @@ def initial_weights() -> list[NDArray[np.float64]]:
 
 
 def scores(x: Tensor, w1: Tensor, bias: Tensor, gain: Tensor, w2: Tensor) -> Tensor:
-    hidden, _ = nn_ops.rms_norm(nn_ops.tanh(nn_ops.add(nn_ops.matmul(x, w1), bias)), gain)
-    return nn_ops.matmul(nn_ops.relu(hidden), w2)
+    hidden, _ = nn_ops.rms_norm((x @ w1 + bias).tanh(), gain)
+    return hidden.relu() @ w2
 
 
 def train() -> Iterator[float]:
@@ -40,7 +40,7 @@ def train() -> Iterator[float]:
                 assert weight.grad is not None
                 nn_ops.sgd_step(weight, weight.grad, RATE)
                 weight.grad = None
-        yield float(np.from_dlpack(loss.detach()))
+        yield loss.item()
 
 
 if __name__ == "__main__":

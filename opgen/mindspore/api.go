@@ -1,6 +1,7 @@
 package mindspore
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -19,8 +20,9 @@ func linkAPIs(lib *opgen.Library, entries []yamlfile.Node, r *opgen.Report) {
 			r.Errorf(api.Pos, "API %s is already defined at %v", api.Name, earlier.Pos).Hintf("list all its overloads in one place")
 			continue
 		}
-		if !opgen.IsIdentifier(strings.TrimPrefix(api.Name, "_")) {
-			r.Errorf(api.Pos, "%q cannot be the name of an API", api.Name).Hintf("use ASCII letters, digits and underscores")
+		if api.Operator = operatorNamed(api.Name); api.Operator == nil && !opgen.IsIdentifier(api.Name) {
+			r.Errorf(api.Pos, "%q cannot be the name of an API", api.Name).
+				Hintf("use ASCII letters, digits and underscores, or the name of an operator, such as __add__")
 		}
 		lib.APIs = append(lib.APIs, api)
 		switch items := entry.Items(); {
@@ -37,6 +39,14 @@ func linkAPIs(lib *opgen.Library, entries []yamlfile.Node, r *opgen.Report) {
 		}
 	}
 	resolveAliases(lib, aliases, r)
+	for _, api := range lib.APIs {
+		if api.AliasOf != nil {
+			api.AliasOf.Aliases = append(api.AliasOf.Aliases, api)
+		}
+		if api.Operator != nil {
+			finishOperator(lib, api, r)
+		}
+	}
 }
 
 func resolveAliases(lib *opgen.Library, aliases map[*opgen.API]opgen.Ident, r *opgen.Report) {
@@ -76,7 +86,6 @@ func readOverload(lib *opgen.Library, node yamlfile.Node, r *opgen.Report) *opge
 	for _, device := range opgen.Devices {
 		if name, ok := fields.Get(device.String()).Text(); ok && choose(name, device.String(), r, "pyboost", "py_method") == "py_method" {
 			overload.UseFallback[device] = true
-			fields.Require("py_method")
 		}
 	}
 
@@ -90,7 +99,34 @@ func readOverload(lib *opgen.Library, node yamlfile.Node, r *opgen.Report) *opge
 		return nil
 	}
 	readArgForms(overload, fields, r)
+	findReceiver(overload, r)
+	if overload.Op.Deprecated { // it has no kernel
+		for _, device := range opgen.Devices {
+			if route := fields.Get(device.String()); route.Exists() && route.String() == "pyboost" {
+				r.Errorf(route.Pos(), "%s is only an old call form, so it cannot run as an op", name).Hintf("write py_method")
+			}
+			overload.UseFallback[device] = true
+		}
+	}
+	if slices.Contains(overload.UseFallback[:], true) {
+		fields.Require("py_method")
+	}
 	return overload
+}
+
+// findReceiver follows MindSpore's names, and for an op that has none of them takes the first tensor.
+func findReceiver(overload *opgen.Overload, r *opgen.Report) {
+	op := overload.Op
+	overload.Receiver = cmp.Or(op.Arg("input"), op.Arg("x"), op.Arg("input_x"))
+	canBe := func(arg *opgen.Arg) bool { return arg.Type.IsTensor() || arg.Type.Kind == 0 }
+	if !overload.AsMethod || overload.Receiver != nil && canBe(overload.Receiver) {
+		return
+	}
+	if i := slices.IndexFunc(op.Args, canBe); i >= 0 {
+		overload.Receiver = op.Args[i]
+	} else {
+		r.Errorf(overload.Pos, "%s cannot be a method: it has no tensor arg", op.Name).Hintf("write \"interface: function\"")
+	}
 }
 
 func readArgForms(overload *opgen.Overload, fields yamlfile.Fields, r *opgen.Report) {
@@ -98,7 +134,7 @@ func readArgForms(overload *opgen.Overload, fields yamlfile.Fields, r *opgen.Rep
 	keywords := fields.Get("kwonlyargs").Names()
 	for _, name := range keywords {
 		arg := findArg(op, "kwonlyargs for "+op.Name, name, r)
-		if arg == nil {
+		if arg == nil || slices.Contains(overload.KeywordOnly, arg) {
 			continue
 		}
 		if overload.KeywordOnly = append(overload.KeywordOnly, arg); arg.Index < len(op.Args)-len(keywords) {

@@ -7,25 +7,11 @@ import (
 	"github.com/goopgen/go-opgen/opgen"
 )
 
-// Receiver returns the arg that stands for the tensor when op is called as a
-// method, or nil: the one named input, else x, else input_x.
-func Receiver(op *opgen.Op) *opgen.Arg {
-	for _, name := range []string{"input", "x", "input_x"} {
-		if arg := op.Arg(name); arg != nil {
-			return arg
-		}
-	}
-	return nil
-}
-
 // signature spells a call form as MindSpore's error messages do.
 func signature(form *opgen.Overload, asMethod bool) string {
 	var params []string
 	keywordOnly := false
-	for _, arg := range form.Op.Args {
-		if asMethod && arg == Receiver(form.Op) {
-			continue
-		}
+	for _, arg := range form.Params(asMethod) {
 		name := arg.Name
 		if arg == form.Variadic && len(params) == 0 {
 			name = "*" + name

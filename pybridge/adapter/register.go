@@ -1,7 +1,7 @@
 package adapter
 
 import (
-	"slices"
+	"context"
 	"sync"
 
 	rt "github.com/goopgen/go-opgen/runtime"
@@ -38,36 +38,39 @@ func RegisterKernel(library, op, device string, dtypes int64, withAttrs bool, fu
 	if err != nil {
 		return nil, err
 	}
-	devices := []rt.Device{rt.CPU, rt.GPU, rt.Ascend}
-	on := slices.IndexFunc(devices, func(d rt.Device) bool { return d.String() == device })
-	if on < 0 {
-		return nil, rt.ErrValue.Errorf("the device must be one of %v, not %q", devices, device)
+	on, err := rt.ParseDevice(device)
+	if err != nil {
+		return nil, err
 	}
 	f, err := Python.Callable(function)
 	if err != nil {
 		return nil, err
 	}
-	run := rt.KernelOf(f)
-	if withAttrs {
-		run = func(c *rt.Call) error {
-			result, err := f.Call(c.Context(), append([]rt.Value{attrPairs(c.Attrs())}, c.Args()...)...)
-			if err != nil {
-				return err
-			}
-			return c.ReturnAll(result)
+	run := func(c *rt.Call) error {
+		args := c.Args()
+		if withAttrs {
+			args = append([]rt.Value{attrPairs(c.Attrs())}, args...)
 		}
+		result, err := f.Call(c.Context(), args...)
+		if err == nil && found.Comm {
+			result, err = finishLater(c, result)
+		}
+		if err != nil {
+			return err
+		}
+		return c.ReturnAll(result)
 	}
 	return withValue(dtypes, func(v rt.Value) (*Removal, error) {
 		var options []rt.KernelOption
 		for i := range v.Len() {
 			options = append(options, rt.As[rt.DType](v.Index(i)))
 		}
-		remove, err := found.Override(devices[on], run, options...)
+		remove, err := found.Override(on, run, options...)
 		if err != nil {
 			return nil, err
 		}
 		count := 0
-		if options == nil && devices[on] == rt.CPU {
+		if options == nil && on == rt.CPU {
 			count = 1
 		}
 		Python.CountKernel(found, count)
@@ -76,6 +79,22 @@ func RegisterKernel(library, op, device string, dtypes int64, withAttrs bool, fu
 			Python.CountKernel(found, -count)
 		})}, nil
 	})
+}
+
+// finishLater takes what the kernel of a comm op returns: its result, and the id of a function that waits.
+func finishLater(c *rt.Call, returned rt.Value) (rt.Value, error) {
+	wait, err := Python.Callable(int64(rt.As[int](returned.Index(1))))
+	if err == nil {
+		ctx := context.WithoutCancel(c.Context())
+		c.Later(func() error {
+			if object, ok := wait.(interface{ Release() }); ok {
+				defer object.Release()
+			}
+			_, err := wait.Call(ctx)
+			return err
+		})
+	}
+	return returned.Index(0), err
 }
 
 // RegisterBprop gives a generated op a gradient.

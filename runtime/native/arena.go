@@ -6,15 +6,19 @@ package native
 */
 import "C"
 
-import "unsafe"
+import (
+	"runtime/cgo"
+	"unsafe"
+)
 
 const arenaBlock = 2 << 10
 
 // An Arena hands out C memory, which C code may hold pointers into. The zero
 // Arena is ready to use; it must be freed.
 type Arena struct {
-	blocks []unsafe.Pointer
-	rest   []byte // of the last block
+	blocks  []unsafe.Pointer
+	rest    []byte // of the last block
+	objects []cgo.Handle
 }
 
 // Alloc returns zeroed memory for n values of a type that holds no Go pointers.
@@ -37,7 +41,7 @@ func (a *Arena) grow(size int) {
 
 // Reset takes back all that was handed out, and keeps one block for reuse.
 func (a *Arena) Reset() {
-	if len(a.blocks) == 1 {
+	if len(a.blocks) == 1 && a.objects == nil {
 		a.rest = unsafe.Slice((*byte)(a.blocks[0]), arenaBlock)
 		return
 	}
@@ -49,5 +53,8 @@ func (a *Arena) Free() {
 	for _, block := range a.blocks {
 		C.free(block)
 	}
-	a.blocks, a.rest = a.blocks[:0], nil
+	for _, object := range a.objects {
+		object.Delete()
+	}
+	a.blocks, a.rest, a.objects = a.blocks[:0], nil, nil
 }

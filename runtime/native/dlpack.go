@@ -11,13 +11,8 @@ import (
 	rt "github.com/goopgen/go-opgen/runtime"
 )
 
-// DLPack's version and flags.
-const (
-	dlMajor, dlMinor = 1, 1
-
-	dlReadOnly = 1
-	dlCopied   = 2
-)
+// DLPack's version.
+const dlMajor, dlMinor = 1, 1
 
 // A DLPack is a tensor on its way between libraries: a pointer to DLPack's
 // DLManagedTensorVersioned, or to the older DLManagedTensor.
@@ -49,7 +44,7 @@ func (d DLPack) Import() (t *rt.Tensor, err error) {
 		if managed.major != dlMajor {
 			return nil, rt.ErrValue.Errorf("DLPack %d.%d is not supported, only %d.x", managed.major, managed.minor, dlMajor)
 		}
-		raw, readOnly = &managed.tensor, managed.flags&dlReadOnly != 0
+		raw, readOnly = &managed.tensor, managed.flags&C.OPGEN_DL_READ_ONLY != 0
 	}
 	memory, err := memoryOf(raw)
 	if err != nil {
@@ -72,12 +67,14 @@ func Export(t *rt.Tensor, versioned, makeCopy bool) (DLPack, error) {
 	switch {
 	case t.RequiresGrad():
 		return DLPack{}, rt.ErrValue.Errorf("the tensor requires grad, which an export would lose: detach it first")
+	case t.Err() == nil && t.Device() != rt.CPU:
+		return DLPack{}, rt.ErrValue.Errorf("the tensor is on %v: move it to the cpu first", t.Device())
 	case makeCopy:
-		own, flags = t.Clone, dlCopied
+		own, flags = t.Clone, C.OPGEN_DL_COPIED
 	case t.IsReadOnly() && !versioned:
 		return DLPack{}, rt.ErrValue.Errorf("the tensor is read-only, which DLPack before 1.0 cannot say")
 	case t.IsReadOnly():
-		flags = dlReadOnly
+		flags = C.OPGEN_DL_READ_ONLY
 	}
 	owned, err := own()
 	if err != nil {

@@ -1,5 +1,6 @@
 // Package native is the runtime's edge to C: it runs kernels that sit behind the
-// C ABI in runtime/include, and exchanges tensors through DLPack. It needs cgo.
+// C ABI in runtime/include, runs the ops that C calls, and exchanges tensors
+// through DLPack. It needs cgo.
 package native
 
 // cgo does not notice an edit to a header outside this folder. This import

@@ -4,6 +4,8 @@ package native
 import "C"
 
 import (
+	"cmp"
+	"context"
 	"runtime"
 	"runtime/cgo"
 	"slices"
@@ -19,7 +21,10 @@ type frame struct {
 	arena  Arena
 	pinner runtime.Pinner
 
-	step      step
+	ctx       context.Context
+	step      step // nil once the kernel has returned
+	call      *C.OpgenCall
+	later     []func()
 	tensors   []crossing
 	temps     []*rt.Tensor // released when the call ends
 	operands  []rt.Value
@@ -31,6 +36,7 @@ type frame struct {
 // A step is an [rt.Call] or an [rt.Backward].
 type step interface {
 	Attr(name string) (rt.Value, bool)
+	Context() context.Context
 }
 
 // A crossing is a tensor that the kernel has seen.
@@ -58,7 +64,7 @@ func newFrame(s step) (f *frame) {
 		f = new(frame)
 		f.handle = cgo.NewHandle(f)
 	}
-	f.step = s
+	f.step, f.ctx = s, s.Context()
 	return f
 }
 
@@ -69,7 +75,7 @@ func (f *frame) end() {
 		t.Release()
 	}
 	f.tensors, f.temps, f.operands, f.results = emptied(f.tensors), emptied(f.temps), emptied(f.operands), emptied(f.results)
-	f.step, f.hostError, f.err = nil, nil, nil
+	f.ctx, f.step, f.later, f.hostError, f.err = nil, nil, nil, nil, nil
 	frames.Lock()
 	frames.idle = append(frames.idle, f)
 	frames.Unlock()
@@ -80,10 +86,27 @@ func emptied[T any](list []T) []T {
 	return list[:0]
 }
 
-func runKernel(kernel *C.OpgenKernel, call *rt.Call) error {
-	f := newFrame(call)
+// finish runs what the kernel has left for later, and ends the frame.
+func (f *frame) finish() error {
 	defer f.end()
-	op := call.Op()
+	for i := 0; i < len(f.later); i++ {
+		f.later[i]()
+	}
+	return f.err
+}
+
+func runKernel(kernel *C.OpgenKernel, call *rt.Call) (err error) {
+	f, op := newFrame(call), call.Op()
+	defer func() {
+		switch f.step = nil; {
+		case f.later == nil:
+			f.end()
+		case op.Comm:
+			call.Later(f.finish)
+		default:
+			err = cmp.Or(f.finish(), rt.ErrKernel.Errorf("only the kernel of a comm op can finish later"))
+		}
+	}()
 	for i := range op.Args {
 		f.operands = append(f.operands, call.Arg(i))
 	}
@@ -96,6 +119,9 @@ func runKernel(kernel *C.OpgenKernel, call *rt.Call) error {
 		return err
 	}
 	results := f.results
+	if op.View && len(results) == 1 {
+		return call.ReturnAll(results[0])
+	}
 	for i := 0; i < len(op.Returns) && len(results) > 0; i++ {
 		if !op.Fills(i) && op.Returns[i].InPlace == "" {
 			call.Return(i, results[0])
@@ -117,27 +143,38 @@ func (f *frame) run(kernel *C.OpgenKernel, op *rt.Op, operands []rt.Value) error
 	raw := &Alloc[C.OpgenCall](&f.arena, 1)[0]
 	raw.host, raw.host_data = goHost, C.uintptr_t(f.handle)
 	raw.values, raw.count = (*C.OpgenValue)(unsafe.Pointer(unsafe.SliceData(values))), C.size_t(len(values))
+	f.call = raw
 	C.opgen_run_kernel(kernel, raw)
 	return f.err
 }
 
 // lend shows a tensor to the kernel.
 func (f *frame) lend(t *rt.Tensor) Value {
-	raw := Alloc[C.OpgenTensor](&f.arena, 1)
-	describe(&raw[0], t, &f.arena, &f.pinner)
-	f.tensors = append(f.tensors, crossing{raw: &raw[0], tensor: t})
-	return pointing(rt.TensorType, raw)
+	v := show(t, &f.arena, &f.pinner)
+	f.tensors = append(f.tensors, crossing{(*C.OpgenTensor)(v.Pointer()), t})
+	return v
 }
 
-// reclaim returns a new owner of a tensor that the kernel returns, or nil.
-func (f *frame) reclaim(v *Value) *rt.Tensor {
-	for _, c := range slices.Backward(f.tensors) {
-		if unsafe.Pointer(c.raw) == v.Pointer() {
-			t, _ := c.tensor.Detach() // if it fails, the runtime reports the nil
-			return t
+// find returns a tensor that the kernel was lent or got from an op, or nil. The frame may be nil.
+func (f *frame) find(v *Value) *rt.Tensor {
+	if f != nil {
+		for _, c := range slices.Backward(f.tensors) {
+			if unsafe.Pointer(c.raw) == v.Pointer() {
+				return c.tensor
+			}
 		}
 	}
-	return nil
+	return repliedTensor(v.Pointer())
+}
+
+// reclaim returns a new owner of a tensor that the kernel returns.
+func (f *frame) reclaim(v *Value) *rt.Tensor {
+	own := f.find(v).Detach
+	if _, isGradient := f.step.(*rt.Backward); isGradient {
+		own = f.find(v).Alias // one that is made of ops has a history
+	}
+	t, _ := own() // if it fails, the runtime reports the nil
+	return t
 }
 
 // contiguous returns t as a function in C can rely on it.

@@ -17,7 +17,7 @@ func frameOf(handle C.uintptr_t) *frame { return cgo.Handle(handle).Value().(*fr
 //export opgenAllocate
 func opgenAllocate(handle C.uintptr_t, dtype C.int32_t, shape *C.int64_t, ndim C.int32_t) *C.OpgenTensor {
 	f := frameOf(handle)
-	t, err := rt.Empty(rt.DType(dtype), ints(shape, ndim)...)
+	t, err := rt.DefaultDevice(f.ctx).Empty(rt.DType(dtype), ints(shape, ndim)...)
 	if err != nil {
 		f.hostError = err
 		return nil
@@ -36,6 +36,9 @@ func opgenAddResult(handle C.uintptr_t, value unsafe.Pointer) {
 //export opgenAttribute
 func opgenAttribute(handle C.uintptr_t, name *C.char, length C.size_t, value *C.OpgenValue) C.int {
 	f := frameOf(handle)
+	if f.step == nil {
+		return 0
+	}
 	attribute, ok := f.step.Attr(C.GoStringN(name, C.int(length)))
 	if !ok {
 		return 0
@@ -55,6 +58,12 @@ func opgenNeedsGrad(handle C.uintptr_t, arg C.size_t) C.int {
 		return 1
 	}
 	return 0
+}
+
+//export opgenLater
+func opgenLater(handle C.uintptr_t, finish C.OpgenFinish, data unsafe.Pointer) {
+	f := frameOf(handle)
+	f.later = append(f.later, func() { C.opgen_finish(finish, f.call, data) })
 }
 
 //export opgenFail

@@ -31,10 +31,33 @@ static int attribute(const OpgenCall* call, const char* name, size_t length, Opg
 
 static int needs_grad(const OpgenCall* call, size_t arg) { return opgenNeedsGrad(call->host_data, arg); }
 
-const OpgenHost* opgen_go_host(void) {
-  static const OpgenHost host = {allocate, add_result, fail, attribute, needs_grad};
-  return &host;
+static void later(const OpgenCall* call, void (*finish)(const OpgenCall*, void*), void* data) {
+  opgenLater(call->host_data, finish, data);
 }
+
+static const OpgenReply forked_reply = {
+    OPGEN_KERNEL_ERROR, {OPGEN_STRING, 0, sizeof OPGEN_FORKED - 1, {.pointer = OPGEN_FORKED}}};
+
+static const OpgenReply* call_op(const OpgenCall* call, const char* library, const char* op,
+                                 const OpgenValue* args, size_t count, int no_grad) {
+  if (opgen_forked) return &forked_reply;
+  return opgenCallOp(call->host_data, (char*)library, (char*)op, (void*)args, count, no_grad);
+}
+
+static void release(const OpgenReply* reply) {
+  if (!opgen_forked) opgenRelease((OpgenReply*)reply);
+}
+
+static const OpgenHost host = {allocate, add_result, fail, attribute, needs_grad, later, call_op, release};
+
+const OpgenHost* opgen_go_host(void) { return &host; }
+
+const OpgenCall* opgen_program(void) {
+  static const OpgenCall call = {.host = &host};
+  return &call;
+}
+
+void opgen_finish(OpgenFinish finish, const OpgenCall* call, void* data) { finish(call, data); }
 
 void opgen_run_kernel(const OpgenKernel* kernel, const OpgenCall* call) { kernel->run(kernel, call); }
 

@@ -5,6 +5,16 @@
 
 #include "opgen/abi.h"
 
+// DLPack's type codes, device types and flags.
+enum { OPGEN_DL_INT, OPGEN_DL_UINT, OPGEN_DL_FLOAT, OPGEN_DL_BFLOAT = 4, OPGEN_DL_COMPLEX, OPGEN_DL_BOOL };
+enum {
+  OPGEN_DL_CPU = 1,
+  OPGEN_DL_CUDA,
+  OPGEN_DL_PINNED_HOST,
+  OPGEN_DL_EXTENSION = 12,  // what torch_npu and MindSpore use for Ascend
+};
+enum { OPGEN_DL_READ_ONLY = 1, OPGEN_DL_COPIED };
+
 // DLPack's two ways to hand over a tensor.
 
 typedef struct OpgenManagedTensor {
@@ -22,6 +32,11 @@ typedef struct OpgenVersionedTensor {
 } OpgenVersionedTensor;
 
 const OpgenHost* opgen_go_host(void);
+// Returns what a program calls ops with. A shared library exports it under a name of its own.
+const OpgenCall* opgen_program(void);
+
+typedef void (*OpgenFinish)(const OpgenCall* call, void* data);
+void opgen_finish(OpgenFinish finish, const OpgenCall* call, void* data);
 void opgen_run_kernel(const OpgenKernel* kernel, const OpgenCall* call);
 
 // Calls the deleter of a managed or versioned tensor, if it has one.
@@ -31,5 +46,6 @@ void opgen_set_deleter(void* managed, int versioned);
 
 // Set in the child of a fork, which has none of Go's threads and must not enter Go.
 extern int opgen_forked;
+#define OPGEN_FORKED "ops cannot run in a forked process"
 
 #endif  // OPGEN_NATIVE_H_

@@ -10,22 +10,14 @@ import (
 	rt "github.com/goopgen/go-opgen/runtime"
 )
 
-// DLPack's device types.
-const (
-	dlCPU        = 1
-	dlCUDA       = 2
-	dlPinnedHost = 3
-	dlExtension  = 12 // what torch_npu and MindSpore use for Ascend
-)
-
-var dlDevices = [...]C.int32_t{rt.CPU: dlCPU, rt.GPU: dlCUDA, rt.Ascend: dlExtension}
+var dlDevices = [...]C.int32_t{rt.CPU: C.OPGEN_DL_CPU, rt.GPU: C.OPGEN_DL_CUDA, rt.Ascend: C.OPGEN_DL_EXTENSION}
 
 // dlTypeCodes are DLPack's. With the size in bits, they name an element type.
 var dlTypeCodes = [...]C.uint8_t{
-	rt.Int8: 0, rt.Int16: 0, rt.Int32: 0, rt.Int64: 0,
-	rt.Uint8: 1, rt.Uint16: 1, rt.Uint32: 1, rt.Uint64: 1,
-	rt.Float16: 2, rt.Float32: 2, rt.Float64: 2,
-	rt.BFloat16: 4, rt.Complex64: 5, rt.Complex128: 5, rt.Bool: 6,
+	rt.Int8: C.OPGEN_DL_INT, rt.Int16: C.OPGEN_DL_INT, rt.Int32: C.OPGEN_DL_INT, rt.Int64: C.OPGEN_DL_INT,
+	rt.Uint8: C.OPGEN_DL_UINT, rt.Uint16: C.OPGEN_DL_UINT, rt.Uint32: C.OPGEN_DL_UINT, rt.Uint64: C.OPGEN_DL_UINT,
+	rt.Float16: C.OPGEN_DL_FLOAT, rt.Float32: C.OPGEN_DL_FLOAT, rt.Float64: C.OPGEN_DL_FLOAT, rt.BFloat16: C.OPGEN_DL_BFLOAT,
+	rt.Complex64: C.OPGEN_DL_COMPLEX, rt.Complex128: C.OPGEN_DL_COMPLEX, rt.Bool: C.OPGEN_DL_BOOL,
 }
 
 // DLDevice returns DLPack's type for a device.
@@ -43,18 +35,36 @@ func describe(out *C.OpgenTensor, t *rt.Tensor, arena *Arena, pinner *runtime.Pi
 	out.shape, out.strides = (*C.int64_t)(unsafe.Pointer(&dims[0])), (*C.int64_t)(unsafe.Pointer(&dims[rank]))
 }
 
+// show returns t as a value of the ABI, which is valid as long as describe says.
+func show(t *rt.Tensor, arena *Arena, pinner *runtime.Pinner) Value {
+	raw := Alloc[C.OpgenTensor](arena, 1)
+	describe(&raw[0], t, arena, pinner)
+	return pointing(rt.TensorType, raw)
+}
+
+// Visit is [rt.Visit] for a DLPack DLTensor.
+func Visit(dlTensor unsafe.Pointer, readOnly bool) (*rt.Tensor, error) {
+	memory, err := memoryOf((*C.OpgenTensor)(dlTensor))
+	if err != nil {
+		return nil, err
+	}
+	memory.ReadOnly = readOnly
+	return rt.Visit(memory)
+}
+
 // memoryOf checks a DLPack tensor from another library.
 func memoryOf(t *C.OpgenTensor) (rt.Memory, error) {
 	var m rt.Memory
 	for dtype := rt.Bool; dtype.Valid(); dtype++ {
 		if dlTypeCodes[dtype] == t.type_code && 8*dtype.Size() == int(t.type_bits) && t.type_lanes == 1 {
 			m.DType = dtype
+			break
 		}
 	}
 	switch {
 	case m.DType == 0:
 		return m, rt.ErrType.Errorf("DLPack type %d, of %d bits and %d lanes, is not an element type", t.type_code, t.type_bits, t.type_lanes)
-	case t.device_type != dlCPU && t.device_type != dlPinnedHost:
+	case t.device_type != C.OPGEN_DL_CPU && t.device_type != C.OPGEN_DL_PINNED_HOST:
 		return m, rt.ErrValue.Errorf("the tensor is on DLPack device type %d, but only the cpu is supported", t.device_type)
 	case t.ndim < 0 || t.ndim > rt.MaxRank || t.ndim > 0 && t.shape == nil:
 		return m, rt.ErrValue.Errorf("a tensor cannot have rank %d", t.ndim)

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"math"
+	"runtime/cgo"
 	"strings"
 	"unsafe"
 
@@ -35,6 +36,12 @@ func copied[T any](a *Arena, t rt.Type, items []T) Value {
 
 func itemsOf[T any](v *Value) []T { return unsafe.Slice((*T)(v.Pointer()), v.Size) }
 
+// Items returns those of a sequence that is not packed.
+func (v *Value) Items() []Value { return itemsOf[Value](v) }
+
+// Text returns a string without a copy.
+func (v *Value) Text() string { return unsafe.String((*byte)(v.Pointer()), v.Size) }
+
 // Encode copies v into the arena. The caller says how a tensor crosses.
 func (a *Arena) Encode(v rt.Value, tensor func(*rt.Tensor) Value) Value {
 	t := v.Type()
@@ -51,6 +58,9 @@ func (a *Arena) Encode(v rt.Value, tensor func(*rt.Tensor) Value) Value {
 		return Value{Type: int32(t), Bits: uint64(rt.As[rt.DType](v))}
 	case rt.StringType:
 		return copied(a, t, []byte(rt.As[string](v)))
+	case rt.ObjectType:
+		a.objects = append(a.objects, cgo.NewHandle(v.Object()))
+		return Value{Type: int32(t), Bits: uint64(a.objects[len(a.objects)-1])}
 	}
 	switch t.Elem() {
 	case rt.IntType:
@@ -84,7 +94,9 @@ func (v *Value) Decode(tensor func(*Value) *rt.Tensor) rt.Value {
 	case rt.DTypeType:
 		return rt.ValueOf(rt.DType(v.Bits))
 	case rt.StringType:
-		return rt.ValueOf(strings.Clone(unsafe.String((*byte)(v.Pointer()), v.Size)))
+		return rt.ValueOf(strings.Clone(v.Text()))
+	case rt.ObjectType:
+		return rt.ObjectValue(cgo.Handle(v.Bits).Value())
 	}
 
 	var sequence rt.Value
@@ -96,7 +108,7 @@ func (v *Value) Decode(tensor func(*Value) *rt.Tensor) rt.Value {
 	default:
 		items := make([]rt.Value, v.Size)
 		for i := range items {
-			items[i] = itemsOf[Value](v)[i].Decode(tensor)
+			items[i] = v.Items()[i].Decode(tensor)
 		}
 		sequence = rt.ValueOf(items)
 	}

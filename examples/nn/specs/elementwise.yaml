@@ -42,6 +42,30 @@ div:
     a: div(dout, b)
     b: mul(mul(dout, -1), div(out, b))
 
+maximum:
+  <<: *binary
+  doc: The larger of two elements, or b if they are equal. They broadcast.
+  grad:
+    a: mul(dout, is_positive(sub(a, b)))
+    b: mul(dout, sub(1, is_positive(sub(a, b))))
+
+.in_place: &in_place
+  <<: *binary
+  returns:
+    out: {dtype: tensor, inplace: a}
+
+add_:
+  <<: *in_place
+  doc: Adds b to a, in place.
+  grad: {a: dout, b: dout}
+
+mul_:
+  <<: *in_place
+  doc: Multiplies a by b, in place.
+  grad:
+    a: mul(dout, b)
+    b: mul(dout, a) # a as it was before
+
 exp:
   <<: *unary
   doc: Raises e to each element.

@@ -1,5 +1,6 @@
 transpose:
   doc: Swaps the last two axes.
+  view: true
   args:
     x: {dtype: tensor, shape: "[*batch, m, n]"}
   returns:
@@ -8,7 +9,8 @@ transpose:
     x: transpose(dout)
 
 reshape:
-  doc: Gives the elements another shape.
+  doc: Gives the elements another shape. It copies only if x is not contiguous.
+  view: true
   args:
     x: {dtype: tensor}
     shape:
@@ -22,6 +24,7 @@ reshape:
 
 expand:
   doc: Broadcasts x to a shape.
+  view: true
   args:
     x: {dtype: tensor}
     shape: {dtype: "tuple[int]", type_cast: "list[int]"}
@@ -30,7 +33,19 @@ expand:
   grad:
     x: dout # the runtime sums over what was repeated
 
-sum:
+# A view needs no formula: its gradient follows from its layout.
+narrow:
+  doc: The items from start on, along one axis.
+  view: true
+  args:
+    x: {dtype: tensor}
+    axis: {dtype: int}
+    start: {dtype: int}
+    length: {dtype: int}
+  returns:
+    out: {dtype: tensor, shape: "replace(x, axis, length)"}
+
+sum: &reduction
   doc: Adds up the elements along some axes.
   elements: [float32, float64]
   args:
@@ -46,6 +61,23 @@ sum:
     out: {dtype: tensor, shape: "reduce(x, axes, keep_dims)"}
   grad:
     x: expand(reshape(dout, [*reduce(x, axes, True)]), x.shape)
+
+amax:
+  <<: *reduction
+  doc: The largest element along some axes.
+  grad:
+    x: mul(reshape(dout, [*reduce(x, axes, True)]), share_of_max(x, reshape(out, [*reduce(x, axes, True)]), axes))
+
+share_of_max:
+  doc: Divides a one evenly among the elements that equal the largest.
+  elements: [float32, float64]
+  non-differentiable: true
+  args:
+    x: {dtype: tensor}
+    largest: {dtype: tensor}
+    axes: {dtype: "tuple[int]", default: None}
+  returns:
+    out: {dtype: tensor}
 
 argmax:
   doc: The position of the first largest element along the last axis.

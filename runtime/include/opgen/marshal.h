@@ -83,7 +83,7 @@ struct Codec<T, std::enable_if_t<std::is_base_of_v<Tensor, T>>> {
   static T Decode(const OpgenValue& value) {
     return T(static_cast<const OpgenTensor*>(Expect(value, value.type == OPGEN_TENSOR).as.pointer));
   }
-  static OpgenValue Encode(T tensor) { return Pointing(OPGEN_TENSOR, tensor.raw(), 0); }
+  static OpgenValue Encode(const T& tensor) { return Pointing(OPGEN_TENSOR, tensor.raw(), 0); }
 };
 
 template <class T>
@@ -124,6 +124,29 @@ void AddResult(const OpgenCall* call, const std::vector<T>& result) {
   AddResult(call, Value(Pointing(OPGEN_TUPLE_OF | OPGEN_ANY, items.data(), items.size())));
 }
 
+/// Holds what the value of a layout points to.
+struct LayoutFields {
+  explicit LayoutFields(const Layout& layout)
+      : items{Pointing(OPGEN_TUPLE_OF | OPGEN_INT, layout.shape.data(), layout.shape.size()),
+              layout.strides.empty()
+                  ? OpgenValue{OPGEN_NONE, 0, 0, {}}
+                  : Pointing(OPGEN_TUPLE_OF | OPGEN_INT, layout.strides.data(), layout.strides.size()),
+              Scalar(layout.offset).raw(), Scalar(layout.base).raw(), Scalar(layout.copy).raw()} {}
+
+  Value value() const { return Value(Pointing(OPGEN_TUPLE_OF | OPGEN_ANY, items, std::size(items))); }
+
+  OpgenValue items[5];
+};
+
+inline void AddResult(const OpgenCall* call, const Layout& layout) { AddResult(call, LayoutFields(layout).value()); }
+
+inline void AddResult(const OpgenCall* call, const std::vector<Layout>& layouts) {
+  const std::vector<LayoutFields> fields(layouts.begin(), layouts.end());
+  std::vector<Value> values;
+  for (const LayoutFields& each : fields) values.push_back(each.value());
+  AddResult(call, values);
+}
+
 template <class... T>
 void AddResult(const OpgenCall* call, const std::tuple<T...>& results) {
   std::apply([call](const T&... result) { (AddResult(call, result), ...); }, results);
@@ -138,6 +161,8 @@ inline void ReportException(const OpgenCall* call) noexcept {
     throw;
   } catch (const HostError& error) {
     fail(OPGEN_HOST_ERROR, error.what());
+  } catch (const NoKernelError& error) {
+    fail(OPGEN_NO_KERNEL_ERROR, error.what());
   } catch (const TypeError& error) {
     fail(OPGEN_TYPE_ERROR, error.what());
   } catch (const std::invalid_argument& error) {

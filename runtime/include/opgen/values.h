@@ -1,5 +1,5 @@
-// What a kernel's parameters are made of. All are views that are cheap to copy,
-// and valid until the kernel returns.
+// What a kernel's parameters are made of. All are cheap to copy. Those that a
+// kernel is given are valid until it returns.
 
 #pragma once
 
@@ -7,9 +7,11 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "opgen/abi.h"
@@ -76,10 +78,17 @@ class Span {
   std::size_t size_;
 };
 
-/// A tensor to read. It is contiguous, unless the kernel is registered as strided.
+/// A tensor to read. One that an op has returned owns its memory and its history.
 class Tensor {
  public:
-  explicit Tensor(const OpgenTensor* raw) : raw_(raw) {}
+  explicit Tensor(const OpgenTensor* raw, std::shared_ptr<const void> owner = nullptr)
+      : raw_(raw), owner_(std::move(owner)) {
+    std::int64_t step = 1;
+    for (std::int32_t i = raw->ndim - 1; i >= 0; step *= raw->shape[i--]) {
+      contiguous_ = contiguous_ && (raw->shape[i] == 1 || raw->strides[i] == step);
+    }
+    contiguous_ = contiguous_ || step == 0;
+  }
 
   DType dtype() const { return detail::FindDType(raw_->type_code, raw_->type_bits); }
   std::size_t rank() const { return static_cast<std::size_t>(raw_->ndim); }
@@ -106,9 +115,19 @@ class Tensor {
     return count;
   }
 
-  /// Returns the element at index zero. It throws unless T is the element type.
+  /// A kernel's inputs are, unless it is registered as strided. A view may not be.
+  bool is_contiguous() const { return contiguous_; }
+
+  /// Returns the elements. It throws unless they are contiguous and of type T.
   template <class T>
   const T* data() const {
+    if (!contiguous_) throw std::invalid_argument("data needs a contiguous tensor: use strided_data");
+    return strided_data<T>();
+  }
+
+  /// Returns the element at index zero, from which the strides count.
+  template <class T>
+  const T* strided_data() const {
     constexpr DType wanted = DTypeOf<T>();
     constexpr detail::DTypeInfo info = detail::kDTypes[static_cast<int>(wanted)];
     if (raw_->type_code != info.code || raw_->type_bits != info.bits) {
@@ -121,17 +140,34 @@ class Tensor {
 
  private:
   const OpgenTensor* raw_;
+  std::shared_ptr<const void> owner_;
+  bool contiguous_ = true;
 };
 
 /// A tensor that the kernel may write: an output, or an arg changed in place.
 class MutableTensor : public Tensor {
  public:
-  explicit MutableTensor(const OpgenTensor* raw) : Tensor(raw) {}
+  using Tensor::Tensor;
 
   template <class T>
   T* data() const {
     return const_cast<T*>(Tensor::data<T>());
   }
+
+  template <class T>
+  T* strided_data() const {
+    return const_cast<T*>(Tensor::strided_data<T>());
+  }
+};
+
+/// What the kernel of a view returns in place of a tensor. The view looks at the
+/// memory of the op's first tensor arg, its base.
+struct Layout {
+  std::vector<std::int64_t> shape = {};    ///< it may be left out if the result has a shape rule
+  std::vector<std::int64_t> strides = {};  ///< in elements; none means row-major order
+  std::int64_t offset = 0;                 ///< in elements, from the base's element at index zero
+  std::int64_t base = 0;                   ///< which tensor is the base, if that arg has several
+  bool copy = false;                       ///< look at a contiguous copy of the base
 };
 
 /// A value of any type.
@@ -165,6 +201,9 @@ class Scalar {
       raw_.type = OPGEN_FLOAT;
       raw_.as.real = static_cast<double>(number);
     } else {
+      if constexpr (std::is_unsigned_v<T> && sizeof(T) == sizeof(std::int64_t)) {
+        if (number > INT64_MAX) throw std::overflow_error(std::to_string(number) + " does not fit int64");
+      }
       raw_.type = std::is_same_v<T, bool> ? OPGEN_BOOL : OPGEN_INT;
       raw_.as.integer = static_cast<std::int64_t>(number);
     }

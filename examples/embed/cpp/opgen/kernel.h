@@ -15,6 +15,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -48,6 +49,20 @@
 
 namespace opgen {
 
+/// Lets the kernel of a comm op return before its work is done. The function runs on
+/// another thread, and its end completes the op's handle. It may use the kernel's tensors.
+template <class Device, class Function>
+void Later(const Device& on, Function function) {
+  const auto finish = [](const OpgenCall* call, void* data) noexcept {
+    try {
+      (*std::unique_ptr<Function>(static_cast<Function*>(data)))();
+    } catch (...) {
+      detail::ReportException(call);
+    }
+  };
+  on.raw()->host->later(on.raw(), finish, new Function(std::move(function)));
+}
+
 template <class T>
 struct TypeTag {
   using Type = T;
@@ -59,6 +74,8 @@ enum class Role { kKernel, kStridedKernel, kGrad };
 template <Role role, class Op, class Device, class... Elements>
 class Registration {
   static_assert(Op::template runs_on<Device>, "the op's spec rules out this device");
+  static_assert(role == Role::kGrad || Op::template runs_on<AnyDevice> == std::is_same_v<Device, AnyDevice>,
+                "the kernel of a view is registered once, for opgen::AnyDevice");
 
  public:
   /// pick returns the function for a TypeTag.

@@ -2,10 +2,14 @@
 
 """The ops of smooth_ops."""
 
+from . import _methods as _methods
 from ._autograd import enable_grad, grad, no_grad
 from ._cell import Cell
+from ._device import default_device, emulate_device
+from ._dispatch import call_op, register_fallback
 from ._handles import RemovableHandle
 from ._native import (
+    CommHandle,
     DType,
     Tensor,
     bfloat16,
@@ -27,23 +31,30 @@ from ._native import (
 )
 from ._ops import Softplus, softplus
 from ._primitive import Primitive
-from ._register import register_bprop, register_kernel
+from ._register import Layout, register_bprop, register_kernel
 from ._signature import Abstract, PrimType, Signature
+from ._tensor import TensorLike, tensor
 
 __all__ = [
     "Abstract",
     "Cell",
+    "CommHandle",
     "DType",
+    "Layout",
     "PrimType",
     "Primitive",
     "RemovableHandle",
     "Signature",
     "Softplus",
     "Tensor",
+    "TensorLike",
     "bfloat16",
     "bool_",
+    "call_op",
     "complex64",
     "complex128",
+    "default_device",
+    "emulate_device",
     "enable_grad",
     "float16",
     "float32",
@@ -56,8 +67,10 @@ __all__ = [
     "int64",
     "no_grad",
     "register_bprop",
+    "register_fallback",
     "register_kernel",
     "softplus",
+    "tensor",
     "uint8",
     "uint16",
     "uint32",

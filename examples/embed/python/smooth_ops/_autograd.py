@@ -2,21 +2,12 @@
 
 """Gradients: the methods that they add to Tensor, grad, and no_grad."""
 
-import threading
 from collections.abc import Callable, Sequence
-from contextlib import ContextDecorator
 from typing import Any
 
 from ._handles import RemovableHandle, lend, require_callable
-from ._native import (
-    DType,
-    Op,
-    Tensor,
-    extend_tensor,
-    glue,
-    swap_grad_enabled,
-    watch_hooks,
-)
+from ._native import Op, Tensor, glue, swap_grad_enabled, watch_hooks
+from ._support import ThreadSetting, add_members
 
 _detach: Op[Tensor] = Op("", "detach")
 _requires_grad: Op[bool] = Op("", "requires_grad")
@@ -26,21 +17,13 @@ _get_grad: Op[Tensor | None] = Op("", "get_grad")
 _set_grad: Op[None] = Op("", "set_grad")
 _backward: Op[None] = Op("", "backward")
 _gradients: Op[tuple[Any, ...]] = Op("", "gradients")
-_dump: Op[str] = Op("", "dump")
-_load: Op[Tensor] = Op("", "load")
 
 
-class _GradMode(ContextDecorator):
+class _GradMode(ThreadSetting[bool]):
     _enabled: bool
 
     def __init__(self) -> None:
-        self._thread = threading.local()  # as a decorator, one object serves all threads
-
-    def __enter__(self) -> None:
-        vars(self._thread).setdefault("outer", []).append(swap_grad_enabled(self._enabled))
-
-    def __exit__(self, *_: object) -> None:
-        swap_grad_enabled(self._thread.outer.pop())
+        super().__init__(swap_grad_enabled, self._enabled)
 
 
 class no_grad(_GradMode):
@@ -102,19 +85,13 @@ def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Remo
     return RemovableHandle(lend(glue.adapter_AddTensorHook, self, hook))
 
 
-def _restore(dtype: DType, shape: tuple[int, ...], elements: str, requires_grad: bool) -> Tensor:
-    return requires_grad_(_load(dtype, shape, elements), requires_grad)
-
-
-def _reduce(self: Tensor) -> tuple[object, ...]:
-    if not self.is_leaf:
-        raise TypeError("a copy of this tensor would lose its history: detach it first")
-    return _restore, (self.dtype, self.shape, _dump(self), self.requires_grad)
-
-
-for _method in backward, requires_grad_, detach, register_hook:
-    extend_tensor(_method.__name__, _method)
-extend_tensor("__reduce__", _reduce)
-extend_tensor("requires_grad", property(_requires_grad, _set_requires_grad, doc="Whether gradients flow to it."))
-extend_tensor("is_leaf", property(_is_leaf, doc="Whether it is not the result of a recorded op."))
-extend_tensor("grad", property(_get_grad, _set_grad, doc="The gradient that a leaf has collected, or None."))
+add_members(
+    Tensor,
+    backward,
+    requires_grad_,
+    detach,
+    register_hook,
+    requires_grad=property(_requires_grad, _set_requires_grad, doc="Whether gradients flow to it."),
+    is_leaf=property(_is_leaf, doc="Whether it is not the result of a recorded op."),
+    grad=property(_get_grad, _set_grad, doc="The gradient that a leaf has collected, or None."),
+)

@@ -42,14 +42,15 @@ class GoHandle:
 
 
 class RemovableHandle:
-    """Removes a hook, kernel or bprop, on remove() or at the end of a with block."""
+    """Removes a hook, kernel, bprop or fallback, on remove() or at the end of a with block."""
 
-    def __init__(self, removal: int, forget: Callable[[], object] | None = None) -> None:
-        self._removal = GoHandle(removal)
+    def __init__(self, removal: int | None, forget: Callable[[], object] | None = None) -> None:
+        self._removal = None if removal is None else GoHandle(removal)
         self._forget = forget
 
     def remove(self) -> None:
-        glue.adapter_Removal_Remove(self._removal.id, False)
+        if self._removal is not None:
+            glue.adapter_Removal_Remove(self._removal.id, False)
         forget, self._forget = self._forget, None
         if forget is not None:
             forget()

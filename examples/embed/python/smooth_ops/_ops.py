@@ -2,12 +2,13 @@
 
 from ._native import Op, Tensor
 from ._primitive import Primitive
+from ._tensor import TensorLike
 
 _Softplus: Op[Tensor] = Op("smooth_ops", "softplus")
 
 
 @_Softplus.shortcut
-def softplus(x: Tensor, sharpness: float = 1.0) -> Tensor:
+def softplus(x: TensorLike, sharpness: float = 1.0) -> Tensor:
     """
     A smooth relu. Its kernel is in Python.
 
@@ -28,5 +29,5 @@ class Softplus(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Softplus)
 
-    def __call__(self, x: Tensor, sharpness: float = 1.0) -> Tensor:
+    def __call__(self, x: TensorLike, sharpness: float = 1.0) -> Tensor:
         return _Softplus.through(self._handle, x, sharpness)

@@ -2,15 +2,28 @@
 
 """Kernels and gradients in Python, for generated ops."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
+from ._comm import start
 from ._handles import RemovableHandle, lend, require_callable
 from ._native import DType, Op, glue
 
 Function = Callable[..., Any]
 
 _bprops: dict[tuple[str, str], list[Function]] = {}
+_is_comm: Op[bool] = Op("", "is_comm")
+
+
+class Layout(NamedTuple):
+    """What the kernel of a view returns. The view looks at the op's first tensor arg, its base."""
+
+    shape: Sequence[int] | None = None  # None if the result has a shape rule
+    strides: Sequence[int] | None = None  # in elements; None means row-major order
+    offset: int = 0  # in elements, from the base's element at index zero
+    base: int = 0  # which tensor is the base, if that arg has several
+    copy: bool = False  # look at a contiguous copy of the base
 
 
 def _find(op: object) -> Op[object]:
@@ -29,10 +42,15 @@ def register_kernel(
     The kernel takes all args, and returns the results that are not in place, as
     tensors or arrays. With no dtypes it serves all. With with_attrs, its first
     parameter is a dict of the primitive's attributes.
+
+    The kernel of a view returns a Layout for each tensor, and serves all devices.
+    That of a comm op returns one more value: a function that waits for its work.
     """
     found = _find(op)
     require_callable(kernel)
     run = (lambda attrs, *args: kernel(dict(attrs), *args)) if with_attrs else kernel
+    if _is_comm(found.library, found.name):
+        run = partial(start, run)
 
     def register(dtypes_id: int, run_id: int) -> int:
         return glue.adapter_RegisterKernel(found.library, found.name, device, dtypes_id, with_attrs, run_id)

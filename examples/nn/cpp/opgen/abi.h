@@ -14,7 +14,7 @@
 extern "C" {
 #endif
 
-/// The types of values: one of the first nine, alone or joined with a container.
+/// The types of values: one of the first ten, alone or joined with a container.
 enum {
   OPGEN_NONE = 1,
   OPGEN_BOOL,
@@ -25,6 +25,7 @@ enum {
   OPGEN_TENSOR,
   OPGEN_NUMBER,
   OPGEN_ANY,
+  OPGEN_OBJECT,  ///< something of the host's, which can only be passed back to it
   OPGEN_TUPLE_OF = 0x10,
   OPGEN_LIST_OF = 0x20,
 };
@@ -58,13 +59,14 @@ typedef struct OpgenTensor {
 /// An arg or a result.
 ///
 /// A sequence of OPGEN_INT or OPGEN_FLOAT points to packed int64_t or double
-/// items. Any other sequence points to OpgenValues.
+/// items. Any other sequence points to OpgenValues. Among the args of call_op, a
+/// type of zero is an arg left out, and a string of size -1 is given by its member.
 typedef struct OpgenValue {
   int32_t type;
   int32_t member;  ///< of a string: its place among the values that its spec lists
   int64_t size;    ///< the bytes of a string, or the items of a sequence
   union {
-    int64_t integer;      ///< a bool, int or dtype
+    int64_t integer;      ///< a bool, int, dtype or object
     double real;          ///< a float
     const void* pointer;  ///< a string, an OpgenTensor or items
   } as;
@@ -72,7 +74,13 @@ typedef struct OpgenValue {
 
 typedef struct OpgenCall OpgenCall;
 
-/// What a host does for a kernel, during its call.
+/// The outcome of an op that the host has run. It owns all that it points to.
+typedef struct OpgenReply {
+  int32_t error;     ///< a kind of error, or 0 if there is none
+  OpgenValue value;  ///< the message of an error, or the result; several are a tuple
+} OpgenReply;
+
+/// What a host does for a kernel, during its call. A program may use the last two.
 typedef struct OpgenHost {
   /// Returns a contiguous tensor on the call's device, or NULL. It lives until
   /// the call ends, unless it is part of a result.
@@ -86,6 +94,14 @@ typedef struct OpgenHost {
   int (*attribute)(const OpgenCall* call, const char* name, size_t length, OpgenValue* value);
   /// In a gradient function, returns whether the gradient of an arg is wanted.
   int (*needs_grad)(const OpgenCall* call, size_t arg);
+  /// In the kernel of a comm op, has finish(call, data) run once on another thread.
+  /// The call and its tensors stay valid until then.
+  void (*later)(const OpgenCall* call, void (*finish)(const OpgenCall*, void*), void* data);
+
+  /// Runs an op, or with an empty library, a function of the host's own. Any thread may use it.
+  const OpgenReply* (*call_op)(const OpgenCall* call, const char* library, const char* op,
+                               const OpgenValue* args, size_t count, int no_grad);
+  void (*release)(const OpgenReply* reply);
 } OpgenHost;
 
 /// One call of a kernel. All that it points to is valid until the kernel returns.

@@ -20,6 +20,11 @@ struct HostError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Thrown for an op that has no kernel or gradient. Python raises it as a NotImplementedError.
+struct NoKernelError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// The first parameter of a kernel: its device, and its way to the host.
 template <std::int32_t kId>
 class On {
@@ -55,9 +60,11 @@ class On {
 
   /// Returns the stream to launch work on.
   void* stream() const {
-    static_assert(kId != 0, "the CPU has no stream");
+    static_assert(kId > 0, "only a GPU or Ascend kernel has a stream");
     return call_->stream;
   }
+
+  const OpgenCall* raw() const { return call_; }
 
  private:
   const OpgenCall* call_;
@@ -66,6 +73,8 @@ class On {
 using Cpu = On<0>;
 using Gpu = On<1>;
 using Ascend = On<2>;
+/// For the kernel of a view, which serves all devices.
+using AnyDevice = On<-1>;
 
 /// The base of an op's struct: the devices that its spec allows.
 template <class... Devices>

@@ -2,10 +2,14 @@
 
 from typing import Literal
 
-from ._native import DType, Op, Tensor, float32
+from ._native import CommHandle, DType, Op, Tensor, float32
 from ._primitive import Primitive
+from ._tensor import TensorLike
 
 _Add: Op[Tensor] = Op("nn_ops", "add")
+_Add_: Op[Tensor] = Op("nn_ops", "add_")
+_AllReduce: Op[tuple[Tensor, CommHandle]] = Op("nn_ops", "all_reduce")
+_Amax: Op[Tensor] = Op("nn_ops", "amax")
 _Argmax: Op[Tensor] = Op("nn_ops", "argmax")
 _CrossEntropy: Op[Tensor] = Op("nn_ops", "cross_entropy")
 _Div: Op[Tensor] = Op("nn_ops", "div")
@@ -13,12 +17,16 @@ _Exp: Op[Tensor] = Op("nn_ops", "exp")
 _Expand: Op[Tensor] = Op("nn_ops", "expand")
 _IsPositive: Op[Tensor] = Op("nn_ops", "is_positive")
 _Matmul: Op[Tensor] = Op("nn_ops", "matmul")
+_Maximum: Op[Tensor] = Op("nn_ops", "maximum")
 _Mul: Op[Tensor] = Op("nn_ops", "mul")
+_Mul_: Op[Tensor] = Op("nn_ops", "mul_")
+_Narrow: Op[Tensor] = Op("nn_ops", "narrow")
 _OneHot: Op[Tensor] = Op("nn_ops", "one_hot")
 _Relu: Op[Tensor] = Op("nn_ops", "relu")
 _Reshape: Op[Tensor] = Op("nn_ops", "reshape")
 _RmsNorm: Op[tuple[Tensor, Tensor]] = Op("nn_ops", "rms_norm")
 _SgdStep: Op[Tensor] = Op("nn_ops", "sgd_step")
+_ShareOfMax: Op[Tensor] = Op("nn_ops", "share_of_max")
 _Softmax: Op[Tensor] = Op("nn_ops", "softmax")
 _Sub: Op[Tensor] = Op("nn_ops", "sub")
 _Sum: Op[Tensor] = Op("nn_ops", "sum")
@@ -27,7 +35,7 @@ _Transpose: Op[Tensor] = Op("nn_ops", "transpose")
 
 
 @_Add.shortcut
-def add(a: Tensor | float, b: Tensor | float) -> Tensor:
+def add(a: TensorLike | float, b: TensorLike | float) -> Tensor:
     """
     Adds two tensors, which broadcast.
 
@@ -52,12 +60,103 @@ class Add(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Add)
 
-    def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
+    def __call__(self, a: TensorLike | float, b: TensorLike | float) -> Tensor:
         return _Add.through(self._handle, a, b)
 
 
+@_Add_.shortcut
+def add_(a: Tensor | float, b: TensorLike | float) -> Tensor:
+    """
+    Adds b to a, in place.
+
+    Args:
+        a: Shape [*dims].
+        b: Shape [*dims].
+
+    Returns:
+        out: It is a, changed in place.
+    """
+    return _Add_(a, b)
+
+
+class Add_(Primitive):
+    """
+    Adds b to a, in place.
+
+    The primitive of `add_`.
+    """
+    _op = _Add_
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _Add_)
+
+    def __call__(self, a: Tensor | float, b: TensorLike | float) -> Tensor:
+        return _Add_.through(self._handle, a, b)
+
+
+@_AllReduce.shortcut
+def all_reduce(x: Tensor, group: str = "world") -> tuple[Tensor, CommHandle]:
+    """
+    Replaces x with its sum over the processes of a group.
+
+    Returns:
+        out: It is x, changed in place.
+    """
+    return _AllReduce(x, group)
+
+
+class AllReduce(Primitive):
+    """
+    Replaces x with its sum over the processes of a group.
+
+    The primitive of `all_reduce`.
+    """
+    _op = _AllReduce
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _AllReduce)
+
+    def __call__(self, x: Tensor, group: str = "world") -> tuple[Tensor, CommHandle]:
+        return _AllReduce.through(self._handle, x, group)
+
+
+@_Amax.shortcut
+def amax(
+    x: TensorLike, axes: tuple[int, ...] | int | list[int] | None = None, keep_dims: bool = False
+) -> Tensor:
+    """
+    The largest element along some axes.
+
+    Args:
+        axes: None means all.
+
+    Returns:
+        out: Shape reduce(x, axes, keep_dims).
+    """
+    return _Amax(x, axes, keep_dims)
+
+
+class Amax(Primitive):
+    """
+    The largest element along some axes.
+
+    The primitive of `amax`.
+    """
+    _op = _Amax
+
+    def __init__(
+        self, axes: tuple[int, ...] | int | list[int] | None = None, keep_dims: bool = False
+    ) -> None:
+        Primitive.__init__(self, _Amax)
+        self.axes = axes
+        self.keep_dims = keep_dims
+
+    def __call__(self, x: TensorLike) -> Tensor:
+        return _Amax.through(self._handle, x, self.axes, self.keep_dims)
+
+
 @_Argmax.shortcut
-def argmax(x: Tensor) -> Tensor:
+def argmax(x: TensorLike) -> Tensor:
     """
     The position of the first largest element along the last axis.
 
@@ -81,13 +180,13 @@ class Argmax(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Argmax)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _Argmax.through(self._handle, x)
 
 
 @_CrossEntropy.shortcut
 def cross_entropy(
-    logits: Tensor, labels: Tensor, reduction: Literal["mean", "sum"] = "mean"
+    logits: TensorLike, labels: TensorLike, reduction: Literal["mean", "sum"] = "mean"
 ) -> Tensor:
     """
     The loss of a classifier, from its scores and the true classes.
@@ -114,12 +213,12 @@ class CrossEntropy(Primitive):
         Primitive.__init__(self, _CrossEntropy)
         self.reduction = reduction
 
-    def __call__(self, logits: Tensor, labels: Tensor) -> Tensor:
+    def __call__(self, logits: TensorLike, labels: TensorLike) -> Tensor:
         return _CrossEntropy.through(self._handle, logits, labels, self.reduction)
 
 
 @_Div.shortcut
-def div(a: Tensor | float, b: Tensor | float) -> Tensor:
+def div(a: TensorLike | float, b: TensorLike | float) -> Tensor:
     """
     Divides a by b. They broadcast.
 
@@ -144,12 +243,12 @@ class Div(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Div)
 
-    def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
+    def __call__(self, a: TensorLike | float, b: TensorLike | float) -> Tensor:
         return _Div.through(self._handle, a, b)
 
 
 @_Exp.shortcut
-def exp(x: Tensor) -> Tensor:
+def exp(x: TensorLike) -> Tensor:
     """
     Raises e to each element.
 
@@ -170,12 +269,12 @@ class Exp(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Exp)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _Exp.through(self._handle, x)
 
 
 @_Expand.shortcut
-def expand(x: Tensor, shape: tuple[int, ...] | list[int]) -> Tensor:
+def expand(x: TensorLike, shape: tuple[int, ...] | list[int]) -> Tensor:
     """
     Broadcasts x to a shape.
 
@@ -196,12 +295,12 @@ class Expand(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Expand)
 
-    def __call__(self, x: Tensor, shape: tuple[int, ...] | list[int]) -> Tensor:
+    def __call__(self, x: TensorLike, shape: tuple[int, ...] | list[int]) -> Tensor:
         return _Expand.through(self._handle, x, shape)
 
 
 @_IsPositive.shortcut
-def is_positive(x: Tensor) -> Tensor:
+def is_positive(x: TensorLike) -> Tensor:
     """
     One where an element is above zero, and zero elsewhere.
 
@@ -222,12 +321,12 @@ class IsPositive(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _IsPositive)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _IsPositive.through(self._handle, x)
 
 
 @_Matmul.shortcut
-def matmul(a: Tensor, b: Tensor) -> Tensor:
+def matmul(a: TensorLike, b: TensorLike) -> Tensor:
     """
     Matrix product over the last two axes.
 
@@ -252,12 +351,42 @@ class Matmul(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Matmul)
 
-    def __call__(self, a: Tensor, b: Tensor) -> Tensor:
+    def __call__(self, a: TensorLike, b: TensorLike) -> Tensor:
         return _Matmul.through(self._handle, a, b)
 
 
+@_Maximum.shortcut
+def maximum(a: TensorLike | float, b: TensorLike | float) -> Tensor:
+    """
+    The larger of two elements, or b if they are equal. They broadcast.
+
+    Args:
+        a: Shape [*dims].
+        b: Shape [*dims].
+
+    Returns:
+        out: Shape [*dims].
+    """
+    return _Maximum(a, b)
+
+
+class Maximum(Primitive):
+    """
+    The larger of two elements, or b if they are equal. They broadcast.
+
+    The primitive of `maximum`.
+    """
+    _op = _Maximum
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _Maximum)
+
+    def __call__(self, a: TensorLike | float, b: TensorLike | float) -> Tensor:
+        return _Maximum.through(self._handle, a, b)
+
+
 @_Mul.shortcut
-def mul(a: Tensor | float, b: Tensor | float) -> Tensor:
+def mul(a: TensorLike | float, b: TensorLike | float) -> Tensor:
     """
     Multiplies two tensors, which broadcast.
 
@@ -282,12 +411,68 @@ class Mul(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Mul)
 
-    def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
+    def __call__(self, a: TensorLike | float, b: TensorLike | float) -> Tensor:
         return _Mul.through(self._handle, a, b)
 
 
+@_Mul_.shortcut
+def mul_(a: Tensor | float, b: TensorLike | float) -> Tensor:
+    """
+    Multiplies a by b, in place.
+
+    Args:
+        a: Shape [*dims].
+        b: Shape [*dims].
+
+    Returns:
+        out: It is a, changed in place.
+    """
+    return _Mul_(a, b)
+
+
+class Mul_(Primitive):
+    """
+    Multiplies a by b, in place.
+
+    The primitive of `mul_`.
+    """
+    _op = _Mul_
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _Mul_)
+
+    def __call__(self, a: Tensor | float, b: TensorLike | float) -> Tensor:
+        return _Mul_.through(self._handle, a, b)
+
+
+@_Narrow.shortcut
+def narrow(x: TensorLike, axis: int, start: int, length: int) -> Tensor:
+    """
+    The items from start on, along one axis.
+
+    Returns:
+        out: Shape replace(x, axis, length).
+    """
+    return _Narrow(x, axis, start, length)
+
+
+class Narrow(Primitive):
+    """
+    The items from start on, along one axis.
+
+    The primitive of `narrow`.
+    """
+    _op = _Narrow
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _Narrow)
+
+    def __call__(self, x: TensorLike, axis: int, start: int, length: int) -> Tensor:
+        return _Narrow.through(self._handle, x, axis, start, length)
+
+
 @_OneHot.shortcut
-def one_hot(labels: Tensor, classes: int, dtype: DType = float32) -> Tensor:
+def one_hot(labels: TensorLike, classes: int, dtype: DType = float32) -> Tensor:
     """
     Rows of zeros, each with a one at its label.
 
@@ -311,12 +496,12 @@ class OneHot(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _OneHot)
 
-    def __call__(self, labels: Tensor, classes: int, dtype: DType = float32) -> Tensor:
+    def __call__(self, labels: TensorLike, classes: int, dtype: DType = float32) -> Tensor:
         return _OneHot.through(self._handle, labels, classes, dtype)
 
 
 @_Relu.shortcut
-def relu(x: Tensor) -> Tensor:
+def relu(x: TensorLike) -> Tensor:
     """
     Replaces each negative element with zero.
 
@@ -337,14 +522,14 @@ class Relu(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Relu)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _Relu.through(self._handle, x)
 
 
 @_Reshape.shortcut
-def reshape(x: Tensor, shape: tuple[int, ...] | int | list[int]) -> Tensor:
+def reshape(x: TensorLike, shape: tuple[int, ...] | int | list[int]) -> Tensor:
     """
-    Gives the elements another shape.
+    Gives the elements another shape. It copies only if x is not contiguous.
 
     Args:
         shape: One size may be -1, and is then worked out.
@@ -357,7 +542,7 @@ def reshape(x: Tensor, shape: tuple[int, ...] | int | list[int]) -> Tensor:
 
 class Reshape(Primitive):
     """
-    Gives the elements another shape.
+    Gives the elements another shape. It copies only if x is not contiguous.
 
     The primitive of `reshape`.
     """
@@ -366,12 +551,12 @@ class Reshape(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Reshape)
 
-    def __call__(self, x: Tensor, shape: tuple[int, ...] | int | list[int]) -> Tensor:
+    def __call__(self, x: TensorLike, shape: tuple[int, ...] | int | list[int]) -> Tensor:
         return _Reshape.through(self._handle, x, shape)
 
 
 @_RmsNorm.shortcut
-def rms_norm(x: Tensor, weight: Tensor, eps: float = 1e-06) -> tuple[Tensor, Tensor]:
+def rms_norm(x: TensorLike, weight: TensorLike, eps: float = 1e-06) -> tuple[Tensor, Tensor]:
     """
     Scales each row to a root mean square of one, then by a weight.
 
@@ -398,12 +583,12 @@ class RmsNorm(Primitive):
         Primitive.__init__(self, _RmsNorm)
         self.eps = eps
 
-    def __call__(self, x: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
+    def __call__(self, x: TensorLike, weight: TensorLike) -> tuple[Tensor, Tensor]:
         return _RmsNorm.through(self._handle, x, weight, self.eps)
 
 
 @_SgdStep.shortcut
-def sgd_step(weight: Tensor, gradient: Tensor, rate: float = 0.01) -> Tensor:
+def sgd_step(weight: Tensor, gradient: TensorLike, rate: float = 0.01) -> Tensor:
     """
     Moves a weight against its gradient, in place.
 
@@ -428,12 +613,35 @@ class SgdStep(Primitive):
         Primitive.__init__(self, _SgdStep)
         self.rate = rate
 
-    def __call__(self, weight: Tensor, gradient: Tensor) -> Tensor:
+    def __call__(self, weight: Tensor, gradient: TensorLike) -> Tensor:
         return _SgdStep.through(self._handle, weight, gradient, self.rate)
 
 
+@_ShareOfMax.shortcut
+def share_of_max(x: TensorLike, largest: TensorLike, axes: tuple[int, ...] | None = None) -> Tensor:
+    """Divides a one evenly among the elements that equal the largest."""
+    return _ShareOfMax(x, largest, axes)
+
+
+class ShareOfMax(Primitive):
+    """
+    Divides a one evenly among the elements that equal the largest.
+
+    The primitive of `share_of_max`.
+    """
+    _op = _ShareOfMax
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _ShareOfMax)
+
+    def __call__(
+        self, x: TensorLike, largest: TensorLike, axes: tuple[int, ...] | None = None
+    ) -> Tensor:
+        return _ShareOfMax.through(self._handle, x, largest, axes)
+
+
 @_Softmax.shortcut
-def softmax(x: Tensor, axis: int = -1) -> Tensor:
+def softmax(x: TensorLike, axis: int = -1) -> Tensor:
     """
     Turns scores into probabilities along an axis.
 
@@ -455,12 +663,12 @@ class Softmax(Primitive):
         Primitive.__init__(self, _Softmax)
         self.axis = axis
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _Softmax.through(self._handle, x, self.axis)
 
 
 @_Sub.shortcut
-def sub(a: Tensor | float, b: Tensor | float) -> Tensor:
+def sub(a: TensorLike | float, b: TensorLike | float) -> Tensor:
     """
     Subtracts b from a. They broadcast.
 
@@ -485,13 +693,13 @@ class Sub(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Sub)
 
-    def __call__(self, a: Tensor | float, b: Tensor | float) -> Tensor:
+    def __call__(self, a: TensorLike | float, b: TensorLike | float) -> Tensor:
         return _Sub.through(self._handle, a, b)
 
 
 @_Sum.shortcut
 def sum(
-    x: Tensor, axes: tuple[int, ...] | int | list[int] | None = None, keep_dims: bool = False
+    x: TensorLike, axes: tuple[int, ...] | int | list[int] | None = None, keep_dims: bool = False
 ) -> Tensor:
     """
     Adds up the elements along some axes.
@@ -520,12 +728,12 @@ class Sum(Primitive):
         self.axes = axes
         self.keep_dims = keep_dims
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _Sum.through(self._handle, x, self.axes, self.keep_dims)
 
 
 @_Tanh.shortcut
-def tanh(x: Tensor) -> Tensor:
+def tanh(x: TensorLike) -> Tensor:
     """
     The hyperbolic tangent of each element.
 
@@ -546,12 +754,12 @@ class Tanh(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Tanh)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _Tanh.through(self._handle, x)
 
 
 @_Transpose.shortcut
-def transpose(x: Tensor) -> Tensor:
+def transpose(x: TensorLike) -> Tensor:
     """
     Swaps the last two axes.
 
@@ -575,5 +783,5 @@ class Transpose(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Transpose)
 
-    def __call__(self, x: Tensor) -> Tensor:
+    def __call__(self, x: TensorLike) -> Tensor:
         return _Transpose.through(self._handle, x)

@@ -14,6 +14,31 @@ const opgen::OpDef Add::def = {
 
 opgen::GradSlot Add::grad_slot;
 
+const opgen::OpDef Add_::def = {
+    "nn_ops",
+    name,
+    {{"a", opgen::kTensor}, {"b", opgen::kTensor}},
+    {{"out", opgen::kTensor}}
+};
+
+opgen::GradSlot Add_::grad_slot;
+
+const opgen::OpDef AllReduce::def = {
+    "nn_ops",
+    name,
+    {{"x", opgen::kTensor}, {"group", opgen::kString}},
+    {{"out", opgen::kTensor}}
+};
+
+const opgen::OpDef Amax::def = {
+    "nn_ops",
+    name,
+    {{"x", opgen::kTensor}, {"axes", opgen::kTupleOf | opgen::kInt}, {"keep_dims", opgen::kBool}},
+    {{"out", opgen::kTensor}}
+};
+
+opgen::GradSlot Amax::grad_slot;
+
 const opgen::OpDef Argmax::def = {
     "nn_ops",
     name,

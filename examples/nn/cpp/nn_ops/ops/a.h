@@ -2,6 +2,9 @@
 
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <string_view>
 #include <tuple>
 
 #include "opgen/op.h"
@@ -24,6 +27,62 @@ struct Add : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   template <class Device>
   using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
       Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
+};
+
+/// Adds b to a, in place.
+///
+/// - a: Shape [*dims].
+/// - b: Shape [*dims].
+///
+/// - out: It is a, changed in place.
+struct Add_ : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "add_";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = void(Device& on, opgen::MutableTensor a, opgen::Tensor b);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
+};
+
+/// Replaces x with its sum over the processes of a group.
+///
+/// - out: It is x, changed in place.
+struct AllReduce : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "all_reduce";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = void(Device& on, opgen::MutableTensor x, std::string_view group);
+};
+
+/// The largest element along some axes.
+///
+/// - axes: None means all.
+///
+/// - out: Shape reduce(x, axes, keep_dims).
+struct Amax : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "amax";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = void(
+      Device& on,
+      opgen::Tensor x,
+      std::optional<opgen::Span<std::int64_t>> axes,
+      bool keep_dims,
+      opgen::MutableTensor out
+  );
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on,
+      opgen::Tensor x,
+      std::optional<opgen::Span<std::int64_t>> axes,
+      bool keep_dims,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
   );
   static opgen::GradSlot grad_slot;
 };

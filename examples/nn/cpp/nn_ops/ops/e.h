@@ -28,13 +28,11 @@ struct Exp : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
 /// Broadcasts x to a shape.
 ///
 /// - out: Shaped like shape.
-struct Expand : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+struct Expand : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend, opgen::AnyDevice> {
   static constexpr const char* name = "expand";
   static const opgen::OpDef def;
   template <class Device>
-  using Kernel = void(
-      Device& on, opgen::Tensor x, opgen::Span<std::int64_t> shape, opgen::MutableTensor out
-  );
+  using Kernel = opgen::Layout(Device& on, opgen::Tensor x, opgen::Span<std::int64_t> shape);
   template <class Device>
   using Grad = opgen::Gradient(
       Device& on,

@@ -14,6 +14,15 @@ const opgen::OpDef Matmul::def = {
 
 opgen::GradSlot Matmul::grad_slot;
 
+const opgen::OpDef Maximum::def = {
+    "nn_ops",
+    name,
+    {{"a", opgen::kTensor}, {"b", opgen::kTensor}},
+    {{"out", opgen::kTensor}}
+};
+
+opgen::GradSlot Maximum::grad_slot;
+
 const opgen::OpDef Mul::def = {
     "nn_ops",
     name,
@@ -22,5 +31,14 @@ const opgen::OpDef Mul::def = {
 };
 
 opgen::GradSlot Mul::grad_slot;
+
+const opgen::OpDef Mul_::def = {
+    "nn_ops",
+    name,
+    {{"a", opgen::kTensor}, {"b", opgen::kTensor}},
+    {{"out", opgen::kTensor}}
+};
+
+opgen::GradSlot Mul_::grad_slot;
 
 }  // namespace nn_ops

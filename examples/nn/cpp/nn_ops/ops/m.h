@@ -28,6 +28,24 @@ struct Matmul : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static opgen::GradSlot grad_slot;
 };
 
+/// The larger of two elements, or b if they are equal. They broadcast.
+///
+/// - a: Shape [*dims].
+/// - b: Shape [*dims].
+///
+/// - out: Shape [*dims].
+struct Maximum : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "maximum";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = void(Device& on, opgen::Tensor a, opgen::Tensor b, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
+};
+
 /// Multiplies two tensors, which broadcast.
 ///
 /// - a: Shape [*dims].
@@ -39,6 +57,24 @@ struct Mul : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static const opgen::OpDef def;
   template <class Device>
   using Kernel = void(Device& on, opgen::Tensor a, opgen::Tensor b, opgen::MutableTensor out);
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
+};
+
+/// Multiplies a by b, in place.
+///
+/// - a: Shape [*dims].
+/// - b: Shape [*dims].
+///
+/// - out: It is a, changed in place.
+struct Mul_ : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "mul_";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = void(Device& on, opgen::MutableTensor a, opgen::Tensor b);
   template <class Device>
   using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
       Device& on, opgen::Tensor a, opgen::Tensor b, opgen::Tensor out, opgen::Tensor out_grad

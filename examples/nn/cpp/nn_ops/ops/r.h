@@ -26,18 +26,16 @@ struct Relu : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static opgen::GradSlot grad_slot;
 };
 
-/// Gives the elements another shape.
+/// Gives the elements another shape. It copies only if x is not contiguous.
 ///
 /// - shape: One size may be -1, and is then worked out.
 ///
 /// - out: Shape reshape(x, shape).
-struct Reshape : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+struct Reshape : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend, opgen::AnyDevice> {
   static constexpr const char* name = "reshape";
   static const opgen::OpDef def;
   template <class Device>
-  using Kernel = void(
-      Device& on, opgen::Tensor x, opgen::Span<std::int64_t> shape, opgen::MutableTensor out
-  );
+  using Kernel = opgen::Layout(Device& on, opgen::Tensor x, opgen::Span<std::int64_t> shape);
   template <class Device>
   using Grad = opgen::Gradient(
       Device& on,

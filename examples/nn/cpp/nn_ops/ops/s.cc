@@ -14,6 +14,15 @@ const opgen::OpDef SgdStep::def = {
 
 opgen::GradSlot SgdStep::grad_slot;
 
+const opgen::OpDef ShareOfMax::def = {
+    "nn_ops",
+    name,
+    {{"x", opgen::kTensor}, {"largest", opgen::kTensor}, {"axes", opgen::kTupleOf | opgen::kInt}},
+    {{"out", opgen::kTensor}}
+};
+
+opgen::GradSlot ShareOfMax::grad_slot;
+
 const opgen::OpDef Softmax::def = {
     "nn_ops",
     name,

@@ -34,6 +34,29 @@ struct SgdStep : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
   static opgen::GradSlot grad_slot;
 };
 
+/// Divides a one evenly among the elements that equal the largest.
+struct ShareOfMax : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "share_of_max";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = opgen::Tensor(
+      Device& on,
+      opgen::Tensor x,
+      opgen::Tensor largest,
+      std::optional<opgen::Span<std::int64_t>> axes
+  );
+  template <class Device>
+  using Grad = std::tuple<opgen::Gradient, opgen::Gradient>(
+      Device& on,
+      opgen::Tensor x,
+      opgen::Tensor largest,
+      std::optional<opgen::Span<std::int64_t>> axes,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
+};
+
 /// Turns scores into probabilities along an axis.
 ///
 /// - out: Shaped like x.

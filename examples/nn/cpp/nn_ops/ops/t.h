@@ -28,11 +28,11 @@ struct Tanh : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
 /// - x: Shape [*batch, m, n].
 ///
 /// - out: Shape [*batch, n, m].
-struct Transpose : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+struct Transpose : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend, opgen::AnyDevice> {
   static constexpr const char* name = "transpose";
   static const opgen::OpDef def;
   template <class Device>
-  using Kernel = void(Device& on, opgen::Tensor x, opgen::MutableTensor out);
+  using Kernel = opgen::Layout(Device& on, opgen::Tensor x);
   template <class Device>
   using Grad = opgen::Gradient(
       Device& on, opgen::Tensor x, opgen::Tensor out, opgen::Tensor out_grad

@@ -2,10 +2,15 @@
 
 """The ops of demo."""
 
+from . import _methods as _methods
+from . import inner_prim
 from ._autograd import enable_grad, grad, no_grad
 from ._cell import Cell
+from ._device import default_device, emulate_device
+from ._dispatch import call_op, register_fallback
 from ._handles import RemovableHandle
 from ._native import (
+    CommHandle,
     DType,
     Tensor,
     bfloat16,
@@ -27,41 +32,51 @@ from ._native import (
 )
 from ._ops import Clear_, Conv1d, Scale, clear_, conv1d, scale, unique
 from ._primitive import Primitive
-from ._register import register_bprop, register_kernel
+from ._register import Layout, register_bprop, register_kernel
 from ._signature import Abstract, PrimType, Signature
+from ._tensor import TensorLike, tensor
 
 __all__ = [
     "Abstract",
     "Cell",
     "Clear_",
+    "CommHandle",
     "Conv1d",
     "DType",
+    "Layout",
     "PrimType",
     "Primitive",
     "RemovableHandle",
     "Scale",
     "Signature",
     "Tensor",
+    "TensorLike",
     "bfloat16",
     "bool_",
+    "call_op",
     "clear_",
     "complex64",
     "complex128",
     "conv1d",
+    "default_device",
+    "emulate_device",
     "enable_grad",
     "float16",
     "float32",
     "float64",
     "from_dlpack",
     "grad",
+    "inner_prim",
     "int8",
     "int16",
     "int32",
     "int64",
     "no_grad",
     "register_bprop",
+    "register_fallback",
     "register_kernel",
     "scale",
+    "tensor",
     "uint8",
     "uint16",
     "uint32",

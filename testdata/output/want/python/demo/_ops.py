@@ -4,6 +4,7 @@ from typing import Literal
 
 from ._native import Op, Tensor
 from ._primitive import Primitive
+from ._tensor import TensorLike
 
 _Clear_: Op[Tensor] = Op("demo", "clear_")
 _Conv1d: Op[Tensor] = Op("demo", "conv1d")
@@ -33,9 +34,9 @@ class Clear_(Primitive):
 
 @_Conv1d.shortcut
 def conv1d(
-    x: Tensor,
-    weight: Tensor,
-    bias: Tensor | None = None,
+    x: TensorLike,
+    weight: TensorLike,
+    bias: TensorLike | None = None,
     stride: int = 1,
     border: Literal["zeros", "reflect"] = "zeros",
 ) -> Tensor:
@@ -66,12 +67,12 @@ class Conv1d(Primitive):
         self.stride = stride
         self.border = border
 
-    def __call__(self, x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    def __call__(self, x: TensorLike, weight: TensorLike, bias: TensorLike | None = None) -> Tensor:
         return _Conv1d.through(self._handle, x, weight, bias, self.stride, self.border)
 
 
 @_Scale.shortcut
-def scale(x: Tensor, factor: float) -> Tensor:
+def scale(x: TensorLike, factor: float) -> Tensor:
     """
     Args:
         x: Shape [*rows, n].
@@ -89,10 +90,10 @@ class Scale(Primitive):
     def __init__(self) -> None:
         Primitive.__init__(self, _Scale)
 
-    def __call__(self, x: Tensor, factor: float) -> Tensor:
+    def __call__(self, x: TensorLike, factor: float) -> Tensor:
         return _Scale.through(self._handle, x, factor)
 
 
 @_Unique.shortcut
-def unique(x: Tensor | float, sorted: bool = False) -> tuple[Tensor, int]:
+def unique(x: TensorLike | float, sorted: bool = False) -> tuple[Tensor, int]:
     return _Unique(x, sorted)

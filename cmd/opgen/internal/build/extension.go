@@ -1,6 +1,6 @@
-// Package extension is "opgen build": it makes an importable Python package from
-// a generated library, with only Go, a C compiler and Python's headers.
-package extension
+// Package build is "opgen build": it makes a Python package or a shared library
+// from a generated library, with only Go, a C compiler and for Python its headers.
+package build
 
 import (
 	"bytes"
@@ -11,14 +11,15 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/pytarget"
 	"github.com/goopgen/go-opgen/internal/filetree"
 	"github.com/goopgen/go-opgen/project"
 )
 
-// Build leaves the package of an up-to-date library in dest.
-func Build(config *project.Config, python *Python, dest string) error {
+// Extension leaves the Python package of an up-to-date library in dest.
+func Extension(config *project.Config, python *Python, dest string) error {
 	name := config.Name.Name
 	from, dir := filepath.Join(config.Out, pytarget.Dir(name)), filepath.Join(dest, name)
 	if isSame(from, dir) {
@@ -28,7 +29,9 @@ func Build(config *project.Config, python *Python, dest string) error {
 	if err != nil {
 		return err
 	}
-	library, err := compile(config.Out, python)
+	library, err := link(config.Out, flavor{
+		name: python.Include, edge: gotool.Module + "/pybridge", tag: buildTag, env: []string{python.includeFlags()},
+	})
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package extension
+package build
 
 import (
 	"encoding/json"
@@ -16,11 +16,20 @@ import (
 	"github.com/goopgen/go-opgen/emit"
 )
 
-// mainDir is where the extension's main package seems to be, within the
+// mainDir is where the main package seems to be, within the
 // library's folder, so that it may import even an internal package.
 const mainDir = "opgen_extension"
 
-// A builder links a generated Go package and the bridge into a shared library.
+// A flavor is what sets one kind of shared library apart.
+type flavor struct {
+	name        string // its key in the cache
+	edge        string // the package through which C enters
+	tag         string
+	env         []string
+	linkerFlags string
+}
+
+// A builder links a generated Go package and an edge into a shared library.
 // It changes nothing in the user's module: the main package and an edited go.mod
 // lie in a scratch folder, and reach the go command as an overlay.
 type builder struct {
@@ -30,12 +39,12 @@ type builder struct {
 	flags   []string
 }
 
-func compile(out string, python *Python) ([]byte, error) {
+func link(out string, f flavor) ([]byte, error) {
 	out, err := filepath.Abs(out)
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := cache.Path("extensions", out, python.Include)
+	scratch, err := cache.Path("extensions", out, f.name)
 	if err != nil {
 		return nil, err
 	}
@@ -50,16 +59,16 @@ func compile(out string, python *Python) ([]byte, error) {
 	defer unlock()
 
 	b := builder{Go: gotool.Go{Dir: out}, scratch: scratch, overlay: map[string]string{}}
-	b.Env = []string{"CGO_ENABLED=1", python.includeFlags()}
-	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags", buildTag, "-buildvcs=false"}
+	b.Env = append(f.env, "CGO_ENABLED=1")
+	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags=" + f.tag, "-buildvcs=false"}
 	if err := b.prepareModule(); err != nil {
 		return nil, err
 	}
-	if err := b.prepareMain(); err != nil {
+	if err := b.prepareMain(f.edge); err != nil {
 		return nil, err
 	}
-	library := b.path("_native.so")
-	if _, err := b.run("build", "-buildmode=c-shared", "-ldflags=-w", "-o", library, "./"+mainDir); err != nil {
+	library := b.path("library.so")
+	if _, err := b.run("build", "-buildmode=c-shared", "-ldflags=-w -extldflags="+f.linkerFlags, "-o", library, "./"+mainDir); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(library)
@@ -78,7 +87,7 @@ func (b *builder) run(verb string, args ...string) (string, error) {
 	return b.Run(slices.Concat([]string{verb}, b.flags, args)...)
 }
 
-// prepareModule lets the go command add what the bridge needs to a copy of go.mod.
+// prepareModule lets the go command add what the edge needs to a copy of go.mod.
 func (b *builder) prepareModule() error {
 	path, err := b.EnclosingModule()
 	if err != nil {
@@ -107,13 +116,13 @@ func (b *builder) prepareModule() error {
 	return errors.Join(os.WriteFile(b.path("go.mod"), goMod, 0o666), os.WriteFile(b.path("go.sum"), goSum, 0o666))
 }
 
-func (b *builder) prepareMain() error {
+func (b *builder) prepareMain(edge string) error {
 	importPath, err := b.run("list", "-find", ".")
 	if err != nil {
 		return err
 	}
 	main := jen.NewFile("main")
-	main.Anon(importPath, gotool.Module+"/pybridge")
+	main.Anon(importPath, edge)
 	main.Func().Id("main").Params().Block()
 	b.overlay[filepath.Join(b.Dir, mainDir, "main.go")] = b.path("main.go")
 	return main.Save(b.path("main.go"))

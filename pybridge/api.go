@@ -1,0 +1,58 @@
+//go:build opgen_python
+
+package pybridge
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"context"
+	"slices"
+	"unsafe"
+
+	rt "github.com/goopgen/go-opgen/runtime"
+)
+
+// callAPI runs the overload that takes the args, or else sets call.object.
+func (c *callee) callAPI(ctx context.Context, call *C.OpgenOpCall, given []rt.Value) (rt.Value, error) {
+	var keywordSpace [4]rt.Attr
+	positional := len(given) - int(call.keyword_count)
+	request := rt.Request{Method: c.way != C.OPGEN_AS_FUNCTION, Args: given[:positional], Keywords: keywordSpace[:0]}
+	names := unsafe.Slice(goValue(call.args), call.count+call.keyword_count)[call.count:]
+	for i := range names {
+		request.Keywords = append(request.Keywords, rt.Attr{Name: names[i].Text(), Value: given[positional+i]})
+	}
+	mayFallBack := call.falls_back != 0
+	call.falls_back = 0
+
+	var space [8]rt.Value
+	overload, args, err := c.api.Match(request, space[:0])
+	switch {
+	case err != nil && c.declines(given):
+		call.object = C.opgen_not_implemented()
+		return rt.None, nil
+	case err != nil:
+		return rt.None, err
+	case mayFallBack && overload.FallsBack(ctx, args):
+		call.falls_back = 1
+		return rt.ValueOf(overload.Fallback), nil
+	}
+	if i := slices.IndexFunc(args, isUnknown); i >= 0 && !overload.FallsBack(ctx, args) {
+		return rt.None, rt.ErrType.Errorf("%s: %s must be %s, not %v", c.name, overload.Op.Args[i].Name, anyValue, args[i])
+	}
+	if resume := pauseFor(overload.Op); resume != nil {
+		defer resume()
+	}
+	return c.api.Run(ctx, overload, args)
+}
+
+// declines reports whether an operator with no overload for its operands leaves
+// them to the other one's class, or to identity.
+func (c *callee) declines(operands []rt.Value) bool {
+	return c.way >= C.OPGEN_AS_OPERATOR && (c.name == "__eq__" || c.name == "__ne__" || slices.ContainsFunc(operands, isUnknown))
+}
+
+func isUnknown(v rt.Value) bool {
+	_, ok := v.Object().(unknown)
+	return ok
+}

@@ -1,0 +1,111 @@
+//go:build opgen_python
+
+// DLPack's C exchange API, which spares a consumer the calls and capsules of __dlpack__.
+
+#include "bridge.h"
+
+typedef struct ExchangeHeader {
+  uint32_t major, minor;
+  const struct ExchangeHeader* older;
+} ExchangeHeader;
+
+typedef struct {
+  ExchangeHeader header;
+  void* allocate;
+  int (*take)(void* array, OpgenVersionedTensor** out);
+  void* give;
+  int (*borrow)(void* array, OpgenTensor* out);  // may be NULL
+  void* current_stream;
+} Exchange;
+
+// What is known of the last type that was asked about. Any of it may be NULL.
+static struct {
+  PyObject* type;
+  const Exchange* exchange;
+  PyObject *requires_grad, *is_conj, *is_neg;
+} producer;
+
+static PyObject* optional_attribute(PyObject* type, const char* name) {
+  PyObject* attribute = PyObject_GetAttrString(type, name);
+  if (attribute == NULL) PyErr_Clear();
+  return attribute;
+}
+
+static void look_up(PyObject* array) {
+  PyObject* type = (PyObject*)Py_TYPE(array);
+  if (type == producer.type) return;
+  PyObject* capsule = optional_attribute(type, "__dlpack_c_exchange_api__");
+  const char* const name = "dlpack_exchange_api";
+  const ExchangeHeader* header = PyCapsule_IsValid(capsule, name) ? PyCapsule_GetPointer(capsule, name) : NULL;
+  while (header != NULL && header->major != 1) header = header->older;
+  Py_XDECREF(capsule);  // the table lives as long as the process
+
+  PyObject* old[] = {producer.type, producer.requires_grad, producer.is_conj, producer.is_neg};
+  PyObject* found[] = {optional_attribute(type, "requires_grad"), optional_attribute(type, "is_conj"),
+                       optional_attribute(type, "is_neg")};
+  producer.type = Py_NewRef(type);
+  producer.exchange = (const Exchange*)header;
+  producer.requires_grad = found[0], producer.is_conj = found[1], producer.is_neg = found[2];
+  for (size_t i = 0; i < Py_ARRAY_LENGTH(old); i++) Py_XDECREF(old[i]);
+}
+
+// Returns whether a method or property of the array says no. The flag may be NULL.
+static int is_off(PyObject* array, PyObject* flag, const char* complaint) {
+  if (flag == NULL) return 1;
+  Py_INCREF(flag);
+  const descrgetfunc get = Py_TYPE(flag)->tp_descr_get;
+  PyObject* answer = PyCallable_Check(flag) ? PyObject_CallOneArg(flag, array)
+                     : get != NULL          ? get(flag, array, (PyObject*)Py_TYPE(array))
+                                            : Py_NewRef(flag);
+  Py_DECREF(flag);
+  if (answer == Py_True) PyErr_SetString(PyExc_BufferError, complaint);
+  Py_XDECREF(answer);
+  return answer != NULL && answer != Py_True;
+}
+
+// PyTorch hands out the memory of such tensors as if they were plain. A flag may
+// run Python code, and so another thread, hence a look-up before each.
+int opgen_is_plain(PyObject* array, int is_complex) {
+  return (look_up(array), is_off(array, producer.requires_grad, "the array requires grad, which would be lost: detach it first")) &&
+         (look_up(array), is_off(array, producer.is_neg, "the array is lazily negated: call resolve_neg() first")) &&
+         (!is_complex ||
+          (look_up(array), is_off(array, producer.is_conj, "the array is lazily conjugated: call resolve_conj() first")));
+}
+
+int opgen_take_exchange(PyObject* array, OpgenVersionedTensor** managed) {
+  look_up(array);
+  const Exchange* exchange = producer.exchange;
+  if (exchange == NULL) return 0;
+  return opgen_is_plain(array, 1) && exchange->take(array, managed) == 0 ? 1 : -1;
+}
+
+int opgen_visit_exchange(PyObject* array, OpgenValue* value, OpgenScratch* scratch) {
+  look_up(array);
+  const Exchange* exchange = producer.exchange;
+  // A borrowed tensor has no flags, so only PyTorch's, which cannot be read-only, is taken that way.
+  if (exchange == NULL || exchange->borrow == NULL || producer.is_neg == NULL) return 0;
+  OpgenVisitor* visitor = opgen_scratch_alloc(scratch, sizeof *visitor);
+  if (visitor == NULL || exchange->borrow(array, &visitor->tensor) != 0) return -1;
+
+  // The axes are valid only until Python code runs again.
+  OpgenTensor* tensor = &visitor->tensor;
+  const size_t size = (size_t)tensor->ndim * sizeof(int64_t);
+  int64_t* axes = opgen_scratch_alloc(scratch, 2 * size);
+  if (axes == NULL) return -1;
+  if (size > 0) tensor->shape = memcpy(axes, tensor->shape, size);
+  if (size > 0 && tensor->strides != NULL) tensor->strides = memcpy(axes + tensor->ndim, tensor->strides, size);
+
+  visitor->read_only = 0;
+  visitor->array = array;
+  visitor->buffer.obj = NULL;
+  *value = (OpgenValue){OPGEN_TENSOR, OPGEN_VISITOR, 0, {.pointer = visitor}};
+  return opgen_is_plain(array, tensor->type_code == OPGEN_DL_COMPLEX) ? 1 : -1;
+}
+
+PyObject* opgen_keep_visitor(const OpgenVisitor* visitor) {
+  PyObject* array = visitor->array;
+  PyObject* keeper = visitor->buffer.obj != NULL ? PyMemoryView_FromObject(array) : opgen_from_dlpack(NULL, array);
+  if (keeper != NULL) return keeper;
+  PyErr_Clear();  // the op has already run, and the array itself is nearly as good
+  return Py_NewRef(array);
+}

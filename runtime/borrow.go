@@ -1,0 +1,93 @@
+package runtime
+
+import (
+	goruntime "runtime"
+	"slices"
+	"unsafe"
+)
+
+// Memory describes elements that belong to someone else.
+type Memory struct {
+	Data     unsafe.Pointer // the element at index zero
+	DType    DType
+	Device   Device
+	Shape    []int
+	Strides  []int // in elements; nil means row-major order
+	ReadOnly bool
+
+	// Free is called once, on any goroutine, when no tensor needs the memory.
+	// It may be nil.
+	Free func()
+}
+
+// Borrow returns a tensor that looks at m, without a copy. If it fails, it
+// does not call m.Free.
+func Borrow(m Memory) (*Tensor, error) {
+	o, err := newOwnedTensor(m.DType, m.Shape, m.Strides)
+	if err != nil {
+		return nil, err
+	}
+	t, s := &o.tensor, &o.storage
+	switch {
+	case m.Device >= deviceLimit:
+		return nil, ErrValue.Errorf("%v is not a device", m.Device)
+	case t.length == 0:
+		m.Data = unsafe.Pointer(&o.elements)
+	case m.Data == nil:
+		return nil, ErrValue.Errorf("a %v has no memory", t.Describe())
+	}
+	low, high := t.span()
+	t.data, t.readOnly, s.borrowed, s.remote = m.Data, m.ReadOnly, true, m.Device != CPU
+	s.device, s.base, s.size = m.Device, unsafe.Add(m.Data, low*m.DType.Size()), (high-low)*m.DType.Size()
+	if m.Free != nil {
+		s.onFree(m.Free)
+	}
+	return t, nil
+}
+
+func (s *storage) onFree(free func()) {
+	s.lender = &lender{giveBack: free}
+	goruntime.AddCleanup(s, (*lender).finish, s.lender)
+}
+
+// Visit is [Borrow] for another library's array that is passed straight to an op.
+// It costs less, since the memory is promised only until [Tensor.EndVisit], and
+// m.Free is not used. A gradient that needs the elements saves a copy.
+func Visit(m Memory) (*Tensor, error) {
+	m.Free = nil
+	t, err := Borrow(m)
+	if err == nil {
+		t.visitor, t.storage.visiting = true, true
+	}
+	return t, err
+}
+
+// EndVisit releases a tensor from [Visit]. If something else has come to own its
+// memory, keep must extend the promise until the function that it returns is called.
+func (t *Tensor) EndVisit(keep func() (free func())) {
+	if t.storage.shares.Load() > 0 {
+		t.storage.onFree(keep())
+	}
+	t.Release()
+}
+
+// snapshot returns a copy of t that stores a broadcast element only once.
+func (t *Tensor) snapshot() (*Tensor, error) {
+	dims := slices.Clone(t.Shape())
+	for axis, stride := range t.Strides() {
+		if stride == 0 {
+			dims[axis] = min(dims[axis], 1)
+		}
+	}
+	distinct, err := t.view(dims, t.Strides(), 0)
+	if err != nil {
+		return nil, err
+	}
+	defer distinct.Release()
+	copied, err := distinct.convert(t.dtype)
+	if err != nil {
+		return nil, err
+	}
+	defer copied.Release()
+	return copied.expand(t.Shape(), 0)
+}

@@ -1,0 +1,126 @@
+package runtime
+
+import "slices"
+
+// The steps of a call that writes in place.
+
+// checkWrittenHistories refuses a write that a graph could not account for.
+func (c *Call) checkWrittenHistories() error {
+	for _, i := range c.op.plan.written {
+		var space [2]*Tensor
+		for _, t := range c.args[i].appendTensors(space[:0]) {
+			if !c.recording && t.root().history == nil || !GradEnabled(c.ctx) {
+				continue
+			}
+			if why := c.whyNotRecorded(i, t); why != "" {
+				return ErrValue.Errorf("%s is written in place, but %s", c.op.Args[i].Name, why)
+			}
+		}
+	}
+	return nil
+}
+
+// whyNotRecorded returns what keeps a write to t, a tensor of one arg, out of the graph, or "".
+func (c *Call) whyNotRecorded(arg int, t *Tensor) string {
+	const remedy = ": turn gradients off for this call, or write to a clone"
+	root := t.root()
+	isResult := slices.ContainsFunc(c.op.plan.returns, func(r returnPlan) bool { return r.inPlace == arg })
+	switch recorded := isResult && !c.op.NonDifferentiable && differentiable(t.dtype); {
+	case root.history != nil && root.history.node == nil && t.sameElements(root):
+		return "it is a leaf that requires grad" + remedy
+	case root.history != nil && root.history.node == nil:
+		return "it is a view of a leaf that requires grad" + remedy
+	case root.history != nil && t.history == nil:
+		return "it is a view, made with gradients off, of a tensor that requires grad" + remedy
+	case t.history != nil && !recorded:
+		return "it requires grad, and the op has no gradient for what it writes" + remedy
+	case recorded && t.visitor:
+		return "it is an array of another library, which cannot keep a history: make it a tensor first"
+	case recorded && t != root && root.mayRepeatElements():
+		return "the elements of its base share memory" + remedy
+	}
+	return ""
+}
+
+// prepareWrites checks what the kernel will write, and marks it as changed.
+func (c *Call) prepareWrites() error {
+	c.targets = append(c.targets, c.args...)
+	var space [4]*Tensor
+	var argSpace [4]int
+	written, argOf := space[:0], argSpace[:0]
+	for _, i := range c.op.plan.written {
+		for written = c.args[i].appendTensors(written); len(argOf) < len(written); {
+			argOf = append(argOf, i)
+		}
+	}
+	for n, t := range written {
+		name := c.op.Args[argOf[n]].Name
+		if err := t.writable(); err != nil {
+			return ErrValue.Errorf("%s is written in place, but it %w", name, err)
+		}
+		if other := slices.IndexFunc(written[:n], t.overlaps); other >= 0 {
+			return ErrValue.Errorf("%s and %s are both written in place, but their memory may overlap", c.op.Args[argOf[other]].Name, name)
+		}
+	}
+	if c.recording {
+		if err := c.keepOriginals(); err != nil {
+			return err
+		}
+	}
+	for _, t := range written {
+		t.storage.version.Add(1)
+	}
+	return nil
+}
+
+// isWritten reports whether the kernel may write to t's memory.
+func (c *Call) isWritten(t *Tensor) bool {
+	for _, i := range c.op.plan.written {
+		var space [2]*Tensor
+		if slices.ContainsFunc(c.targets[i].appendTensors(space[:0]), t.overlaps) {
+			return true
+		}
+	}
+	return false
+}
+
+// keepOriginals gives the gradient its args as they are before the write: with
+// their old histories, and copied if it reads elements that are about to change.
+func (c *Call) keepOriginals() (err error) {
+	for i := 0; i < len(c.originals) && err == nil; i++ {
+		c.originals[i], err = c.originals[i].MapTensors(func(t *Tensor) (*Tensor, error) {
+			own := t.Detach
+			if c.isWritten(t) && c.gradientReads(i) {
+				own = t.snapshot
+			}
+			original, err := c.temporary(own())
+			if err == nil && t.history != nil {
+				original.history = t.history.retain()
+			}
+			return original, err
+		})
+	}
+	return err
+}
+
+func (c *Call) gradientReads(arg int) bool {
+	for i, plan := range c.op.plan.gradOf {
+		if plan != nil && plan.uses[arg] == dataUsed && c.args[i].requiresGrad() {
+			return true
+		}
+	}
+	return savesAll(c.gradientFunc(), c.primitive)
+}
+
+// writeBack carries what a kernel wrote to copies over to the caller's tensors.
+func writeBack(written []int, targets, laidOut []Value) {
+	for _, i := range written {
+		var dstSpace, srcSpace [2]*Tensor
+		copies := laidOut[i].appendTensors(srcSpace[:0])
+		for j, target := range targets[i].appendTensors(dstSpace[:0]) {
+			if target.storage != copies[j].storage {
+				copyElements(target, copies[j])
+			}
+		}
+	}
+}
