@@ -2,6 +2,8 @@ PYTHON ?= python3
 
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 TORCH := torch==2.16.0
+TVM_FFI := apache-tvm-ffi==0.1.16 ninja
+MINDSPORE := mindspore==2.7.0
 
 BUILD := $(CURDIR)/build
 VENV := $(BUILD)/venv
@@ -46,6 +48,7 @@ lint: $(LINTER) e2e/fixture
 	MYPYPATH=examples/nn/python mypy --strict examples/embed/python/smooth_ops examples/embed/*.py
 
 bench: examples/nn $(VENV)/torch
+	pip install --quiet $(TVM_FFI)
 	go build -o $(BUILD)/bin/opgen ./cmd/opgen
 	python bench/bench.py --opgen $(BUILD)/bin/opgen
 

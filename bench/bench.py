@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import arrays
 import calls
 import generation
 from measure import Table
@@ -22,6 +23,7 @@ def main() -> None:
             generation.measure(table, opgen, corpus, os.environ.get("MINDSPORE_GENERATOR"), Path(scratch))
     else:
         table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
+    arrays.measure(table)
     calls.measure(table)
     print("\nNot met:", "; ".join(table.unmet) or "nothing")
 

@@ -3,10 +3,10 @@
 import importlib
 import re
 import subprocess
-import timeit
 from pathlib import Path
+from typing import Any
 
-from measure import Table, side_by_side
+from measure import Table, duration, time_statements
 
 EXAMPLE = Path(__file__).parent.parent / "examples" / "nn"
 
@@ -55,26 +55,52 @@ double = ops.library.custom_op("bench::double", lambda x: ops.add(x, x), mutates
 """
 
 
-def compare(statement: str, number: int, ours: str = "", theirs: str = "") -> list[float]:
+MATRIX = "m = ops.from_dlpack(numpy.ones((2, 2), 'float32'))\n"
+
+# What is called, our statement, and PyTorch's.
+CALL_FORMS = [
+    ("a method", "a.add(b)", "a.add(b)"),
+    ("an operator", "a + b", "a + b"),
+    ("a keyword call", "ops.add(a=a, b=b)", "ops.add(input=a, other=b)"),
+    ("a scalar operand", "a * 2.0", "a * 2.0"),
+    ("a last-listed overload", "a.max(b)", "a.max(b)"),
+    ("a view", "a.narrow(0, 1, 2)", "a.narrow(0, 1, 2)"),
+    ("another view", "m.transpose()", "m.transpose(0, 1)"),
+    ("an in-place op", "a.add_(b)", "a.add_(b)"),
+]
+
+
+def compare(statement: str, number: int, ours: str = "", theirs: str = "", their_statement: str = "") -> list[float]:
     """Returns the seconds that the statement takes with `ops` as nn_ops and as torch, after each one's setup."""
 
-    def timer(module: str, setup: str) -> timeit.Timer:
+    def scope(module: str, setup: str) -> dict[str, Any]:
         names = {"numpy": importlib.import_module("numpy"), "ops": importlib.import_module(module)}
         exec(SETUP + setup, names)  # noqa: S102
-        return timeit.Timer(statement, globals=names)
+        return names
 
-    first, second = timer("nn_ops", ours), timer("torch", theirs)
-    return side_by_side([lambda: first.timeit(number) / number, lambda: second.timeit(number) / number], rounds=15)
+    pair = [(statement, scope("nn_ops", ours)), (their_statement or statement, scope("torch", theirs))]
+    return time_statements(pair, number)
+
+
+def go_benchmark(name: str) -> dict[str, float]:
+    """Returns its figures by their units."""
+    command = ["go", "test", "-run", "^$", "-bench", f"^Benchmark{name}$"]
+    report = subprocess.run(command, cwd=EXAMPLE, check=True, capture_output=True, text=True).stdout
+    return {unit: float(figure) for figure, unit in re.findall(r"([\d.]+) ([\w-]+)/op", report)}
 
 
 def measure(table: Table) -> None:
     ours, theirs = compare("ops.add(a, b)", 200_000)
     table.speedup("add of 4 elements from Python", ours, "torch.add", theirs, 3)
 
-    command = ["go", "test", "-run", "^$", "-bench", "Add$"]
-    report = subprocess.run(command, cwd=EXAMPLE, check=True, capture_output=True, text=True).stdout
-    nanoseconds, allocations = re.findall(r"([\d.]+) (?:ns|allocs)/op", report)
-    table.at_most(f"allocations of add from Go ({float(nanoseconds):.0f} ns)", int(allocations), 2)
+    for case, statement, their_statement in CALL_FORMS:
+        ours, theirs = compare(statement, 50_000, MATRIX, MATRIX, their_statement)
+        table.speedup(f"{case}: `{statement}`", ours, "PyTorch", theirs, 3)
+
+    small, large = go_benchmark("Add"), go_benchmark("LargeAdd")
+    table.at_most(f"allocations of add from Go ({small['ns']:.0f} ns)", small["allocs"], 2)
+    case = f"add of 16M elements, against its bare kernel ({duration(large['bare-ns'] / 1e9)})"
+    table.at_most(case, 100 * large["call-ns"] / large["bare-ns"], 103, "%")
 
     ours, theirs = compare("ops.mul(a, b)", 100_000, RECORDED, RECORDED)
     table.speedup("a recorded mul", ours, "torch.mul", theirs, 3)

@@ -1,8 +1,11 @@
 """Timing and reporting for the benchmarks."""
 
 import statistics
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 Sample = Callable[[], float]
 
@@ -11,6 +14,12 @@ def side_by_side(samples: list[Sample], rounds: int) -> list[float]:
     """Returns the median of each. They take turns, so a busy machine slows all alike."""
     taken = [[sample() for sample in samples] for _ in range(rounds + 1)]
     return [statistics.median(column) for column in zip(*taken[1:], strict=True)]
+
+
+def time_statements(statements: list[tuple[str, dict[str, Any]]], number: int) -> list[float]:
+    """Returns the seconds that each statement takes, among its own names."""
+    timers = [timeit.Timer(statement, globals=names) for statement, names in statements]
+    return [total / number for total in side_by_side([partial(timer.timeit, number) for timer in timers], rounds=15)]
 
 
 def duration(seconds: float) -> str:
