@@ -91,6 +91,9 @@ func finishLater(c *rt.Call, returned rt.Value) (rt.Value, error) {
 				defer object.Release()
 			}
 			_, err := wait.Call(ctx)
+			if err != nil {
+				_ = err.Error() // the first wait takes the exception, and later ones need its text
+			}
 			return err
 		})
 	}

@@ -23,6 +23,9 @@ def rms_norm(x, weight, eps=1e-6):
 torch_ops = SimpleNamespace(
     **{name: getattr(torch, name) for name in ["add", "sub", "mul", "div", "exp", "tanh", "relu", "matmul", "reshape"]},
     transpose=lambda x: x.mT,
+    narrow=torch.narrow,
+    maximum=torch.maximum,
+    amax=torch.amax,
     expand=torch.broadcast_to,
     sum=lambda x, axes=None, keep_dims=False: x.sum(axes, keepdim=keep_dims),
     softmax=lambda x, axis=-1: x.softmax(axis),
@@ -32,12 +35,15 @@ torch_ops = SimpleNamespace(
     grad=torch.autograd.grad,
 )
 LABELS = np.array([2, 0, 1, 2])
+BINARY = ["add", "sub", "mul", "div", "maximum"]
 
 CASES = [
-    *[(name, shapes, ()) for name in ["add", "sub", "mul", "div"] for shapes in [[(3,), (3,)], [(2, 1, 3), (4, 1)]]],
+    *[(name, shapes, ()) for name in BINARY for shapes in [[(3,), (3,)], [(2, 1, 3), (4, 1)]]],
     *[(name, [(2, 3)], ()) for name in ["exp", "tanh", "relu", "transpose"]],
     ("matmul", [(2, 3), (3, 4)], ()),
     ("matmul", [(2, 1, 2, 3), (3, 3, 1)], ()),
+    ("narrow", [(2, 3)], [-1, 1, 2]),
+    ("amax", [(2, 3)], [1]),
     ("reshape", [(2, 3)], [(3, -1)]),
     ("expand", [(3, 1)], [(2, 3, 4)]),
     *[("sum", [(2, 3, 2)], args) for args in [(), (1,), ((0, -1), True)]],
@@ -81,8 +87,9 @@ def assert_same_derivatives(function, arrays, orders):
 
 
 def test_the_cases_cover_every_differentiable_op():
-    ops = {name for name, f in vars(nn_ops).items() if inspect.isroutine(f) and hasattr(f, "_op")}
-    assert ops - {name for name, _, _ in CASES} == {"argmax", "is_positive", "one_hot", "sgd_step"}
+    ops = {name for name, f in vars(nn_ops).items() if inspect.isroutine(f) and getattr(f, "_op", None)}
+    constants = {"all_reduce", "argmax", "is_positive", "one_hot", "sgd_step", "share_of_max"}
+    assert ops - {name for name, _, _ in CASES} == constants | {"add_", "mul_"}  # writes have a file of their own
 
 
 @pytest.mark.parametrize(("name", "shapes", "rest"), CASES)
