@@ -19,8 +19,9 @@
 //	runtime            tensors, argument binding, dispatch, gradients, primitives
 //	runtime/formula    gradient formulas, as data
 //	runtime/shape      shape rules
+//	runtime/foreign    what Python and C++ can call besides ops
 //	runtime/include    the C ABI of kernels, and C++ headers on top
-//	runtime/native     runs C++ kernels; DLPack
+//	runtime/native     runs C++ kernels and serves C++ callers; DLPack
 //	pybridge           the Python extension, and embedding
 //	pybridge/adapter   what gopy exposes to Python
 //	pybridge/python    the Python sources that every package shares

@@ -35,3 +35,25 @@ scale:
   labels: {side_effect_mem: False}
   grad:
     x: scale(dout, factor / n)
+
+crop_ext:
+  view: true
+  args:
+    x: {dtype: tensor}
+    sizes: {dtype: "tuple[int]"}
+    centered: {dtype: bool, default: false}
+  returns:
+    out: {dtype: tensor, shape: sizes}
+
+share:
+  dispatch: {is_comm_op: true}
+  args:
+    x: {dtype: tensor}
+    group: {dtype: str}
+  returns:
+    out: {dtype: tensor, inplace: x}
+---
+resize:
+  - {op_yaml: crop_ext_op.yaml, interface: "function, tensor", varargs: sizes, kwonlyargs: centered}
+  - {op_yaml: scale_op.yaml, interface: tensor, GPU: py_method, py_method: scale_on_gpu}
+__mul__: {alias: resize}

@@ -9,7 +9,7 @@ import (
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
 
-var _ = Library.Define(opClear_, opConv1d, opScale, opUnique)
+var _ = Library.Define(opClear_, opConv1d, opCropExt, opScale, opShare, opUnique)
 
 // Clear_ calls the op clear_.
 //
@@ -130,6 +130,43 @@ var opConv1d = &rt.Op{
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Dim("n"), shape.Dim("filters"), shape.Add(shape.FloorDiv(shape.Sub(shape.Dim("width"), shape.Dim("size")), shape.Int("stride")), shape.Const(1)))}},
 }
 
+// CropExt calls the op crop_ext.
+//
+// Returns:
+//   - out: Shaped like sizes.
+func CropExt(ctx context.Context, x *rt.Tensor, sizes []int, options ...CropExtOptions) (*rt.Tensor, error) {
+	o := rt.MergeOptions(options)
+	return opCropExt.CallTensor(ctx, rt.ValueOf(x), rt.ValueOf(sizes), rt.ValueOf(o.Centered))
+}
+
+// CropExtOptions are the optional args of [CropExt].
+type CropExtOptions struct {
+	Centered bool // default false
+}
+
+// CropExtKernel is the kernel of the view [CropExt].
+type CropExtKernel func(call *rt.Call, x *rt.Tensor, sizes []int, centered bool) (rt.Layout, error)
+
+// Register makes k the op's kernel, for every device.
+func (k CropExtKernel) Register() {
+	opCropExt.RegisterView(func(c *rt.Call) error {
+		return c.ReturnLayout(k(c, c.Tensor(0), rt.ArgAs[[]int](c, 1), rt.ArgAs[bool](c, 2)))
+	})
+}
+
+var opCropExt = &rt.Op{
+	Name:  "crop_ext",
+	Class: "CropExt",
+	Key:   "x",
+	View:  true,
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType},
+		{Name: "sizes", Type: rt.TupleOf | rt.IntType},
+		{Name: "centered", Type: rt.BoolType, Default: rt.ValueOf(false)},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("sizes")}},
+}
+
 // Scale calls the op scale.
 //
 // Args:
@@ -162,6 +199,46 @@ var opScale = &rt.Op{
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
 	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("scale", formula.Grad("out"), formula.Binary(formula.Arg("factor"), "/", formula.Size(shape.Dim("n"))))}},
+}
+
+// Share calls the op share.
+//
+// Returns:
+//   - out: It is x, changed in place.
+func Share(ctx context.Context, x *rt.Tensor, group string) (*rt.Tensor, *rt.Handle, error) {
+	var results [2]rt.Value
+	err := opShare.Call(ctx, results[:], rt.ValueOf(x), rt.ValueOf(group))
+	return results[0].Tensor(), rt.As[*rt.Handle](results[1]), err
+}
+
+// ShareKernel is a kernel of [Share].
+type ShareKernel func(call *rt.Call, x *rt.Tensor, group string) error
+
+// Register makes k the op's kernel on a device; see [rt.Op.Register].
+func (k ShareKernel) Register(device rt.Device, options ...rt.KernelOption) {
+	opShare.Register(device, func(c *rt.Call) error {
+		return k(c, c.Tensor(0), rt.ArgAs[string](c, 1))
+	}, options...)
+}
+
+// ShareGradient gives the gradient of each tensor arg of [Share].
+type ShareGradient func(call *rt.Backward, x *rt.Tensor, group string, out, outGrad *rt.Tensor) (*rt.Tensor, error)
+
+// Register makes g the op's gradient.
+func (g ShareGradient) Register() {
+	opShare.RegisterTypedGradient(g)
+}
+
+var opShare = &rt.Op{
+	Name:  "share",
+	Class: "Share",
+	Key:   "x",
+	Comm:  true,
+	Args: []rt.Arg{
+		{Name: "x", Type: rt.TensorType, Written: true},
+		{Name: "group", Type: rt.StringType},
+	},
+	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "x"}},
 }
 
 // Unique calls the op unique.

@@ -5,6 +5,6 @@
 namespace demo {
 
 /// Each op's autograd_index. Ops with no dispatch block have none, and follow.
-enum class OpIndex {kConv1d, kClear_, kScale, kUnique};
+enum class OpIndex {kConv1d, kClear_, kCropExt, kScale, kUnique};
 
 }  // namespace demo

@@ -3,7 +3,7 @@
 """The ops of demo."""
 
 from . import _methods as _methods
-from . import inner_prim
+from . import ext, functional, inner_prim
 from ._autograd import enable_grad, grad, no_grad
 from ._cell import Cell
 from ._device import default_device, emulate_device
@@ -30,7 +30,19 @@ from ._native import (
     uint32,
     uint64,
 )
-from ._ops import Clear_, Conv1d, Scale, clear_, conv1d, scale, unique
+from ._ops import (
+    Clear_,
+    Conv1d,
+    CropExt,
+    Scale,
+    Share,
+    clear_,
+    conv1d,
+    crop_ext,
+    scale,
+    share,
+    unique,
+)
 from ._primitive import Primitive
 from ._register import Layout, register_bprop, register_kernel
 from ._signature import Abstract, PrimType, Signature
@@ -42,12 +54,14 @@ __all__ = [
     "Clear_",
     "CommHandle",
     "Conv1d",
+    "CropExt",
     "DType",
     "Layout",
     "PrimType",
     "Primitive",
     "RemovableHandle",
     "Scale",
+    "Share",
     "Signature",
     "Tensor",
     "TensorLike",
@@ -58,13 +72,16 @@ __all__ = [
     "complex64",
     "complex128",
     "conv1d",
+    "crop_ext",
     "default_device",
     "emulate_device",
     "enable_grad",
+    "ext",
     "float16",
     "float32",
     "float64",
     "from_dlpack",
+    "functional",
     "grad",
     "inner_prim",
     "int8",
@@ -76,6 +93,7 @@ __all__ = [
     "register_fallback",
     "register_kernel",
     "scale",
+    "share",
     "tensor",
     "uint8",
     "uint16",

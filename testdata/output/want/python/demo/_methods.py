@@ -2,11 +2,29 @@
 # mypy: disable-error-code="empty-body, misc, override"
 # mypy: disable-error-code="overload-cannot-match, overload-overlap"
 
-from ._dispatch import add_tensor_methods
+from typing import Any, overload
+
+from ._dispatch import add_tensor_methods, as_method, as_operator
+from ._native import Tensor
 
 
 class TensorMethods:
-    pass
+    @overload
+    def resize(self, sizes: tuple[int, ...], *, centered: bool = False) -> Tensor: ...
+    @overload
+    def resize(self, *sizes: int, centered: bool = False) -> Tensor: ...
+    @overload
+    def resize(self, factor: float) -> Tensor: ...
+    @as_method("resize")
+    def resize(self, *args: Any, **keywords: Any) -> Any:
+        """
+        Runs the first of these that takes the args:
+
+        resize(sizes, centered)
+        resize(factor)
+        """
+
+    __mul__ = as_operator("__mul__")(resize)
 
 
 add_tensor_methods(TensorMethods)

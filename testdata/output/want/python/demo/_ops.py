@@ -2,13 +2,15 @@
 
 from typing import Literal
 
-from ._native import Op, Tensor
+from ._native import CommHandle, Op, Tensor
 from ._primitive import Primitive
 from ._tensor import TensorLike
 
 _Clear_: Op[Tensor] = Op("demo", "clear_")
 _Conv1d: Op[Tensor] = Op("demo", "conv1d")
+_CropExt: Op[Tensor] = Op("demo", "crop_ext")
 _Scale: Op[Tensor] = Op("demo", "scale")
+_Share: Op[tuple[Tensor, CommHandle]] = Op("demo", "share")
 _Unique: Op[tuple[Tensor, int]] = Op("demo", "unique")
 
 
@@ -71,6 +73,26 @@ class Conv1d(Primitive):
         return _Conv1d.through(self._handle, x, weight, bias, self.stride, self.border)
 
 
+@_CropExt.shortcut
+def crop_ext(x: TensorLike, sizes: tuple[int, ...], centered: bool = False) -> Tensor:
+    """
+    Returns:
+        out: Shaped like sizes.
+    """
+    return _CropExt(x, sizes, centered)
+
+
+class CropExt(Primitive):
+    """The primitive of `crop_ext`."""
+    _op = _CropExt
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _CropExt)
+
+    def __call__(self, x: TensorLike, sizes: tuple[int, ...], centered: bool = False) -> Tensor:
+        return _CropExt.through(self._handle, x, sizes, centered)
+
+
 @_Scale.shortcut
 def scale(x: TensorLike, factor: float) -> Tensor:
     """
@@ -92,6 +114,26 @@ class Scale(Primitive):
 
     def __call__(self, x: TensorLike, factor: float) -> Tensor:
         return _Scale.through(self._handle, x, factor)
+
+
+@_Share.shortcut
+def share(x: Tensor, group: str) -> tuple[Tensor, CommHandle]:
+    """
+    Returns:
+        out: It is x, changed in place.
+    """
+    return _Share(x, group)
+
+
+class Share(Primitive):
+    """The primitive of `share`."""
+    _op = _Share
+
+    def __init__(self) -> None:
+        Primitive.__init__(self, _Share)
+
+    def __call__(self, x: Tensor, group: str) -> tuple[Tensor, CommHandle]:
+        return _Share.through(self._handle, x, group)
 
 
 @_Unique.shortcut

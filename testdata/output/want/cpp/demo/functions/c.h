@@ -29,4 +29,14 @@ inline opgen::Tensor Conv1d(
   return opgen::Call(on, "demo", "conv1d", {x, weight, bias, stride, border}).as<opgen::Tensor>();
 }
 
+/// By default, centered is false.
+inline opgen::Tensor CropExt(
+    opgen::Caller on,
+    const opgen::Tensor& x,
+    const opgen::List<std::int64_t>& sizes,
+    std::optional<bool> centered = std::nullopt
+) {
+  return opgen::Call(on, "demo", "crop_ext", {x, sizes, centered}).as<opgen::Tensor>();
+}
+
 }  // namespace demo::functions

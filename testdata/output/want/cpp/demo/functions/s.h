@@ -2,6 +2,9 @@
 
 #pragma once
 
+#include <string_view>
+#include <tuple>
+
 #include "demo/ops/s.h"
 #include "opgen/call.h"
 #include "opgen/op.h"
@@ -10,6 +13,14 @@ namespace demo::functions {
 
 inline opgen::Tensor Scale(opgen::Caller on, const opgen::Tensor& x, double factor) {
   return opgen::Call(on, "demo", "scale", {x, factor}).as<opgen::Tensor>();
+}
+
+inline std::tuple<opgen::Tensor, opgen::Handle> Share(
+    opgen::Caller on, const opgen::Tensor& x, std::string_view group
+) {
+  return opgen::Call(
+      on, "demo", "share", {x, group}
+  ).as<std::tuple<opgen::Tensor, opgen::Handle>>();
 }
 
 }  // namespace demo::functions

@@ -24,4 +24,13 @@ const opgen::OpDef Conv1d::def = {
 
 opgen::GradSlot Conv1d::grad_slot;
 
+const opgen::OpDef CropExt::def = {
+    "demo",
+    name,
+    {{"x", opgen::kTensor}, {"sizes", opgen::kTupleOf | opgen::kInt}, {"centered", opgen::kBool}},
+    {{"out", opgen::kTensor}}
+};
+
+opgen::GradSlot CropExt::grad_slot;
+
 }  // namespace demo

@@ -60,4 +60,24 @@ struct Conv1d : opgen::RunsOn<opgen::Cpu, opgen::Gpu> {
   static opgen::GradSlot grad_slot;
 };
 
+/// - out: Shaped like sizes.
+struct CropExt : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend, opgen::AnyDevice> {
+  static constexpr const char* name = "crop_ext";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = opgen::Layout(
+      Device& on, opgen::Tensor x, opgen::Span<std::int64_t> sizes, bool centered
+  );
+  template <class Device>
+  using Grad = opgen::Gradient(
+      Device& on,
+      opgen::Tensor x,
+      opgen::Span<std::int64_t> sizes,
+      bool centered,
+      opgen::Tensor out,
+      opgen::Tensor out_grad
+  );
+  static opgen::GradSlot grad_slot;
+};
+
 }  // namespace demo

@@ -14,4 +14,11 @@ const opgen::OpDef Scale::def = {
 
 opgen::GradSlot Scale::grad_slot;
 
+const opgen::OpDef Share::def = {
+    "demo",
+    name,
+    {{"x", opgen::kTensor}, {"group", opgen::kString}},
+    {{"out", opgen::kTensor}}
+};
+
 }  // namespace demo

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <string_view>
+
 #include "opgen/op.h"
 
 static_assert(OPGEN_ABI_VERSION == 1, "generated for another opgen: run go generate");
@@ -21,6 +23,14 @@ struct Scale : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
       Device& on, opgen::Tensor x, double factor, opgen::Tensor out, opgen::Tensor out_grad
   );
   static opgen::GradSlot grad_slot;
+};
+
+/// - out: It is x, changed in place.
+struct Share : opgen::RunsOn<opgen::Cpu, opgen::Gpu, opgen::Ascend> {
+  static constexpr const char* name = "share";
+  static const opgen::OpDef def;
+  template <class Device>
+  using Kernel = void(Device& on, opgen::MutableTensor x, std::string_view group);
 };
 
 }  // namespace demo
