@@ -15,7 +15,7 @@ func (a vote) combine(b vote) vote {
 		a, b = b, a
 	}
 	switch {
-	case b.dtype != Bool && a.dtype.unsigned() && a.dtype != Uint8:
+	case b.dtype != Bool && wideUnsigned(a.dtype):
 		return vote{}
 	case b.dtype.category() > a.dtype.category():
 		return vote{dtype: b.dtype}
@@ -29,17 +29,20 @@ func promoteTypes(a, b DType) DType {
 	switch {
 	case a == b || a == Bool:
 		return b
+	case wideUnsigned(a) || wideUnsigned(b):
+		return 0
 	case a == Float16 && b == BFloat16:
 		return Float32
 	case a == Float64 && b == Complex64:
 		return Complex128
-	case !b.unsigned():
-		return b
 	case b == Uint8:
 		return max(a, Int16)
 	}
-	return 0
+	return b
 }
+
+// wideUnsigned reports whether a type is one of the three that combine only with themselves and bool.
+func wideUnsigned(d DType) bool { return d.unsigned() && d != Uint8 }
 
 // truncates reports whether a cast can do worse than round.
 func truncates(from, to DType) bool {
