@@ -7,6 +7,7 @@ MINDSPORE := mindspore==2.7.0
 
 BUILD := $(CURDIR)/build
 VENV := $(BUILD)/venv
+MINDSPORE_VENV := $(BUILD)/mindspore-venv
 LINTER := $(BUILD)/bin/golangci-lint
 MODULES := examples/nn e2e/fixture
 EMBEDDING = eval "$$(go tool opgen env --python $(VENV)/bin/python)"
@@ -30,9 +31,9 @@ test: $(MODULES) embed
 	cd examples/embed && $(EMBEDDING) && go test -count=1 -race ./...
 	pytest -q $(MODULES:%=%/tests)
 
-test-slow: examples/nn $(VENV)/torch
+test-slow: examples/nn $(VENV)/torch $(MINDSPORE_VENV)/ready
 	pytest -q examples/nn/torch_tests
-	go test -count=1 -tags slow -timeout 30m -run Corpus ./e2e
+	MINDSPORE_PYTHON=$(MINDSPORE_VENV)/bin/python go test -count=1 -tags slow -timeout 30m -v -run Corpus ./e2e
 
 lint: $(LINTER) e2e/fixture
 	cd examples/nn && go tool opgen generate --check && go generate
@@ -70,6 +71,12 @@ $(VENV)/ready: requirements.txt
 
 $(VENV)/torch: $(VENV)/ready
 	$(VENV)/bin/pip install --quiet $(TORCH)
+	touch $@
+
+# MindSpore needs NumPy 1, so it has a venv of its own.
+$(MINDSPORE_VENV)/ready: requirements.txt
+	test -d $(@D) || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet $(MINDSPORE) $$(grep '^pytest==' $<)
 	touch $@
 
 $(LINTER):
