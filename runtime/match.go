@@ -130,8 +130,11 @@ func (a *Arg) nearlyTakes(v Value) bool {
 		return a.optional()
 	}
 	return a.Type.nearlyAdmits(v) || a.Type&ListOf != 0 && a.Type.nearlyAdmits(v.AsList()) ||
-		slices.ContainsFunc(a.Casts, func(t Type) bool { return t.nearlyAdmits(v) })
+		slices.ContainsFunc(a.Casts, func(t Type) bool { return t.nearlyCasts(v) })
 }
+
+// nearlyCasts is nearlyAdmits for the type of a cast, where, as in MindSpore, only a float is a float.
+func (t Type) nearlyCasts(v Value) bool { return t.admits(v) || t != FloatType && t.nearlyAdmits(v) }
 
 // nearlyAdmits takes a bool for an int, an int for a float, and a sequence by its first item.
 func (t Type) nearlyAdmits(v Value) bool {
@@ -141,17 +144,18 @@ func (t Type) nearlyAdmits(v Value) bool {
 	return t.admits(v) || t.isNumber() && v.typ.isNumber() && v.typ < t
 }
 
-// widen converts what only the looser check has let through. What it cannot is left for the op to refuse.
+// widen converts to floats what only the looser check has let through. The rest is left for the op to
+// refuse: as in MindSpore, a bool can pick an overload that takes an int, but is never read as one.
 func (a *Arg) widen(v Value) Value {
 	if v.typ == NoneType || a.Type.admits(v) || slices.ContainsFunc(a.Casts, func(t Type) bool { return t.admits(v) }) {
 		return v
 	}
 	for _, t := range append([]Type{a.Type}, a.Casts...) {
-		if t.isNumber() && t.nearlyAdmits(v) {
+		if t == FloatType && t.nearlyAdmits(v) {
 			return Must(castItem(t, v))
 		}
 		misfit := func(item Value) bool { return !t.Elem().nearlyAdmits(item) }
-		if t.IsSequence() && t.Elem().isNumber() && v.typ.IsSequence() && !slices.ContainsFunc(As[[]Value](v), misfit) {
+		if t.IsSequence() && t.Elem() == FloatType && v.typ.IsSequence() && !slices.ContainsFunc(As[[]Value](v), misfit) {
 			return Must(castItems(t, v))
 		}
 	}
