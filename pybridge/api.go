@@ -15,18 +15,22 @@ import (
 
 // callAPI runs the overload that takes the args, or else sets call.object.
 func (c *callee) callAPI(ctx context.Context, call *C.OpgenOpCall, given []rt.Value) (rt.Value, error) {
-	var keywordSpace [4]rt.Attr
-	positional := len(given) - int(call.keyword_count)
-	request := rt.Request{Method: c.way != C.OPGEN_AS_FUNCTION, Args: given[:positional], Keywords: keywordSpace[:0]}
-	names := unsafe.Slice(goValue(call.args), call.count+call.keyword_count)[call.count:]
-	for i := range names {
-		request.Keywords = append(request.Keywords, rt.Attr{Name: names[i].Text(), Value: given[positional+i]})
+	var request rt.Request
+	request.Method, request.Args = c.way != C.OPGEN_AS_FUNCTION, given
+	if call.keyword_count > 0 {
+		var space [4]rt.Attr
+		positional := len(given) - int(call.keyword_count)
+		request.Args, request.Keywords = given[:positional], space[:0]
+		names := unsafe.Slice(goValue(call.args), call.count+call.keyword_count)[call.count:]
+		for i := range names {
+			request.Keywords = append(request.Keywords, rt.Attr{Name: names[i].Text(), Value: given[positional+i]})
+		}
 	}
 	mayFallBack := call.falls_back != 0
 	call.falls_back = 0
 
 	var space [8]rt.Value
-	overload, args, err := c.api.Match(request, space[:0])
+	overload, args, err := c.api.Match(&request, space[:0])
 	switch {
 	case err != nil && c.declines(given):
 		call.object = C.opgen_not_implemented()

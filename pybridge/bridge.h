@@ -6,6 +6,8 @@
 #include "internal/cpython/cpython.h"
 #include "native.h"
 
+#include <stdbool.h>
+
 // What the module is called when Python is embedded.
 #define OPGEN_BUILTIN_MODULE "_opgen_native"
 
@@ -21,10 +23,10 @@ typedef struct {
 // Another library's array among the args of a call. It is valid until the call ends.
 typedef struct OpgenVisitor {
   OpgenTensor tensor;
-  int read_only;
+  bool read_only, written;
   PyObject* array;
-  Py_buffer buffer;           // its obj is NULL unless the array came by the buffer protocol
-  struct OpgenVisitor* next;  // of those with a buffer
+  Py_buffer buffer;  // its obj is NULL unless the array came by the buffer protocol
+  struct OpgenVisitor* next;
 } OpgenVisitor;
 
 // In an OpgenValue, a tensor is a borrowed OpgenTensorObject, unless member is one
@@ -88,7 +90,7 @@ typedef struct {
   int hooked;      // the number of tensors with hooks that were converted
   int computed;    // a function made the values, so a NumPy float is an array of rank 0
   int visits;      // arrays become visitors, not tensors
-  OpgenVisitor* buffers;
+  OpgenVisitor* visitors;
   size_t used;
   int64_t space[128];
 } OpgenScratch;
@@ -133,12 +135,22 @@ PyObject* opgen_dlpack_device(PyObject* self, PyObject* unused);
 int opgen_get_buffer(PyObject* self, Py_buffer* view, int flags);
 void opgen_release_buffer(PyObject* self, Py_buffer* view);
 
+static inline void opgen_add_visitor(OpgenScratch* scratch, OpgenVisitor* visitor, PyObject* array, OpgenValue* value) {
+  visitor->array = array;
+  visitor->written = false;
+  visitor->next = scratch->visitors;
+  scratch->visitors = visitor;
+  *value = (OpgenValue){OPGEN_TENSOR, OPGEN_VISITOR, 0, {.pointer = visitor}};
+}
+
 // These return 1, or 0 if the array has no such protocol, or -1 with an exception set.
 int opgen_visit_buffer(PyObject* array, OpgenValue* value, OpgenScratch* scratch);
 int opgen_visit_exchange(PyObject* array, OpgenValue* value, OpgenScratch* scratch);
 int opgen_take_exchange(PyObject* array, OpgenVersionedTensor** managed);
 // Returns 0 with an exception set, if the array's memory does not hold its plain values.
 int opgen_is_plain(PyObject* array, int is_complex);
+// Tells PyTorch that one of its tensors has been written.
+void opgen_raise_version(PyObject* array);
 // Returns a new reference to something that keeps a visitor's memory alive.
 PyObject* opgen_keep_visitor(const OpgenVisitor* visitor);
 

@@ -18,12 +18,15 @@ static const struct {
     {"Zf", OPGEN_DL_COMPLEX, 8}, {"Zd", OPGEN_DL_COMPLEX, 16},
 };
 
+// Spares the usual format, of one letter, a call of strcmp.
+static int same_format(const char* a, const char* b) { return a[0] == b[0] && a[1] == b[1] && (a[1] == 0 || strcmp(a, b) == 0); }
+
 // Returns 0 if the buffer is not a tensor's, as with records or another byte order.
 static int describe(const Py_buffer* buffer, OpgenTensor* tensor, int64_t* strides) {
   const char* format = buffer->format;
   if (format[0] == '@' || format[0] == '=' || format[0] == (PY_LITTLE_ENDIAN ? '<' : '>')) format++;
   size_t i = 0;
-  while (i < Py_ARRAY_LENGTH(formats) && strcmp(format, formats[i].format) != 0) i++;
+  while (i < Py_ARRAY_LENGTH(formats) && !same_format(format, formats[i].format)) i++;
   if (i == Py_ARRAY_LENGTH(formats) || formats[i].bytes != buffer->itemsize) return 0;
 
   *tensor = (OpgenTensor){
@@ -51,13 +54,10 @@ int opgen_visit_buffer(PyObject* array, OpgenValue* value, OpgenScratch* scratch
     PyErr_Clear();  // another protocol may do, or else has the better message
     return 0;
   }
-  visitor->next = scratch->buffers;
-  scratch->buffers = visitor;
+  opgen_add_visitor(scratch, visitor, array, value);
   int64_t* strides = opgen_scratch_alloc(scratch, (size_t)visitor->buffer.ndim * sizeof *strides);
   if (strides == NULL) return -1;
   visitor->read_only = visitor->buffer.readonly;
-  visitor->array = array;
-  *value = (OpgenValue){OPGEN_TENSOR, OPGEN_VISITOR, 0, {.pointer = visitor}};
   return describe(&visitor->buffer, &visitor->tensor, strides);
 }
 

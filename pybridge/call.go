@@ -69,7 +69,9 @@ func opgenCall(call *C.OpgenOpCall) {
 	var space [8]rt.Value
 	args := append(space[:0], make([]rt.Value, len(given))...)
 
-	switch result, err := callees[call.op].call(call, given, args); {
+	var in incoming
+	defer in.end()
+	switch result, err := callees[call.op].call(call, &in, given, args); {
 	case err != nil:
 		cpython.Raise(err)
 	case call.object != nil:
@@ -83,13 +85,13 @@ func opgenCall(call *C.OpgenOpCall) {
 }
 
 // call converts what was given into args, and runs c on those.
-func (c *callee) call(call *C.OpgenOpCall, given []native.Value, args []rt.Value) (rt.Value, error) {
-	var in incoming
-	defer in.end()
+func (c *callee) call(call *C.OpgenOpCall, in *incoming, given []native.Value, args []rt.Value) (rt.Value, error) {
 	for i := range given {
 		switch v := &given[i]; {
 		case v.Type == C.OPGEN_TENSOR && v.Member == 0:
 			args[i] = rt.ValueOf(borrowFromPython(v))
+		case v.Type == C.OPGEN_TENSOR:
+			args[i] = rt.ValueOf(in.tensor(v))
 		case v.Type != C.OPGEN_REFUSED:
 			args[i] = v.Decode(in.tensor)
 		case c.api != nil && rt.ErrorKind(v.Member) == rt.ErrType:

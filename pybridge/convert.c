@@ -26,8 +26,12 @@ void* opgen_scratch_alloc(OpgenScratch* scratch, size_t size) {
 
 void opgen_end_scratch(OpgenScratch* scratch) {
   opgen_hooked_in_use -= scratch->hooked;
-  for (OpgenVisitor* visitor = scratch->buffers; visitor != NULL; visitor = visitor->next) {
-    PyBuffer_Release(&visitor->buffer);
+  for (OpgenVisitor* visitor = scratch->visitors; visitor != NULL; visitor = visitor->next) {
+    if (visitor->buffer.obj != NULL) {
+      PyBuffer_Release(&visitor->buffer);
+    } else if (visitor->written) {
+      opgen_raise_version(visitor->array);
+    }
   }
   Py_XDECREF(scratch->kept);
 }
@@ -79,6 +83,9 @@ static int has_method(PyObject* object, const char* name) {
   return PyObject_HasAttrString((PyObject*)Py_TYPE(object), name);
 }
 
+// Another of this type can skip the tests for all that is no array.
+static PyTypeObject* last_array_type;
+
 // Takes an array by the cheapest protocol that it has.
 static int from_array(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
   int visited = 0;
@@ -86,6 +93,7 @@ static int from_array(PyObject* object, OpgenValue* value, OpgenScratch* scratch
     visited = opgen_visit_buffer(object, value, scratch);
     if (visited == 0) visited = opgen_visit_exchange(object, value, scratch);
   }
+  if (visited > 0 && !Py_IS_TYPE(object, last_array_type)) Py_XSETREF(last_array_type, (PyTypeObject*)Py_NewRef(Py_TYPE(object)));
   if (visited != 0) return visited > 0;
 
   if (has_method(object, "__dlpack__")) {
@@ -103,6 +111,8 @@ static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratc
   if (Py_IS_TYPE(object, opgen_tensor_type)) {
     *value = (OpgenValue){OPGEN_TENSOR, 0, 0, {.pointer = object}};
     if (((OpgenTensorObject*)object)->hooked) scratch->hooked++, opgen_hooked_in_use++;
+  } else if (Py_IS_TYPE(object, last_array_type)) {
+    return from_array(object, value, scratch, depth);
   } else if (object == Py_None) {
     *value = (OpgenValue){OPGEN_NONE, 0, 0, {0}};
   } else if (PyBool_Check(object)) {

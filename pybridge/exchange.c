@@ -96,16 +96,30 @@ int opgen_visit_exchange(PyObject* array, OpgenValue* value, OpgenScratch* scrat
   if (size > 0 && tensor->strides != NULL) tensor->strides = memcpy(axes + tensor->ndim, tensor->strides, size);
 
   visitor->read_only = 0;
-  visitor->array = array;
   visitor->buffer.obj = NULL;
-  *value = (OpgenValue){OPGEN_TENSOR, OPGEN_VISITOR, 0, {.pointer = visitor}};
+  opgen_add_visitor(scratch, visitor, array, value);
   return opgen_is_plain(array, tensor->type_code == OPGEN_DL_COMPLEX) ? 1 : -1;
 }
 
+void opgen_raise_version(PyObject* array) {
+  static PyObject* increment;
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);  // a kernel that fails may have written too
+  if (increment == NULL) {
+    PyObject* graph = PyImport_ImportModule("torch.autograd.graph");
+    increment = graph != NULL ? PyObject_GetAttrString(graph, "increment_version") : NULL;
+    Py_XDECREF(graph);
+  }
+  PyObject* result = increment != NULL ? PyObject_CallOneArg(increment, array) : NULL;
+  if (result == NULL) PyErr_WriteUnraisable(array);
+  Py_XDECREF(result);
+  PyErr_Restore(type, value, traceback);
+}
+
 PyObject* opgen_keep_visitor(const OpgenVisitor* visitor) {
-  PyObject* array = visitor->array;
+  PyObject *array = visitor->array, *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);  // the op may have failed
   PyObject* keeper = visitor->buffer.obj != NULL ? PyMemoryView_FromObject(array) : opgen_from_dlpack(NULL, array);
-  if (keeper != NULL) return keeper;
-  PyErr_Clear();  // the op has already run, and the array itself is nearly as good
-  return Py_NewRef(array);
+  PyErr_Restore(type, value, traceback);
+  return keeper != NULL ? keeper : Py_NewRef(array);  // the op has already run, and the array is nearly as good
 }

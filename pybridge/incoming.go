@@ -32,7 +32,7 @@ func (in *incoming) tensor(v *native.Value) *rt.Tensor {
 		return borrowFromPython(v)
 	}
 	visitor := (*C.OpgenVisitor)(v.Pointer())
-	t := rt.Must(native.Visit(unsafe.Pointer(&visitor.tensor), visitor.read_only != 0))
+	t := rt.Must(native.Visit(unsafe.Pointer(&visitor.tensor), bool(visitor.read_only)))
 	if in.count < len(in.first) {
 		in.first[in.count] = visit{t, visitor}
 		in.count++
@@ -53,10 +53,11 @@ func (in *incoming) end() {
 }
 
 func (v visit) end() {
-	v.tensor.EndVisit(func() func() {
+	written := v.tensor.EndVisit(func() func() {
 		keeper := unsafe.Pointer(C.opgen_keep_visitor(v.visitor))
 		return func() { cpython.Drop(keeper) }
 	})
+	v.visitor.written = C.bool(written)
 }
 
 // An unknown is a Python object that Go cannot take, by the name of its type.

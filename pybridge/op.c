@@ -15,7 +15,7 @@ PyObject* opgen_cross(OpgenOpCall* call, PyObject* const* args, PyObject* keywor
   scratch.hooked = 0;
   scratch.computed = 0;
   scratch.visits = 1;
-  scratch.buffers = NULL;
+  scratch.visitors = NULL;
   scratch.used = 0;
   call->mode = opgen_mode;
   call->args = opgen_scratch_alloc(&scratch, (size_t)(call->count + call->keyword_count) * sizeof(OpgenValue));

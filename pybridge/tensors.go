@@ -59,7 +59,7 @@ func borrowFromPython(v *native.Value) *rt.Tensor {
 func opgenReleaseDropped() {
 	for dropped := &C.opgen_dropped; dropped.count > 0; {
 		dropped.count--
-		takeFromPython(dropped.slots[dropped.count]).Release()
+		takeFromPython(dropped.slots[dropped.count]).Recycle()
 	}
 	cpython.Flush()
 }

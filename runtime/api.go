@@ -78,15 +78,15 @@ func (a *API) Library() *Library { return a.library }
 // Call runs the first overload that is offered as a function and takes the args.
 // Several results are a tuple.
 func (a *API) Call(ctx context.Context, args []Value, keywords ...Attr) (Value, error) {
-	return a.call(ctx, Request{Args: args, Keywords: keywords})
+	return a.call(ctx, &Request{Args: slices.Clone(args), Keywords: keywords})
 }
 
 // CallMethod is [API.Call] for the overloads that are offered as methods of a tensor.
 func (a *API) CallMethod(ctx context.Context, receiver *Tensor, args []Value, keywords ...Attr) (Value, error) {
-	return a.call(ctx, Request{true, append([]Value{ValueOf(receiver)}, args...), keywords})
+	return a.call(ctx, &Request{true, append([]Value{ValueOf(receiver)}, args...), keywords})
 }
 
-func (a *API) call(ctx context.Context, request Request) (Value, error) {
+func (a *API) call(ctx context.Context, request *Request) (Value, error) {
 	var space [8]Value
 	overload, args, err := a.Match(request, space[:0])
 	if err != nil {
@@ -97,7 +97,11 @@ func (a *API) call(ctx context.Context, request Request) (Value, error) {
 
 // FallsBack reports whether the fallback runs in place of the op, on the device of the args.
 func (o *Overload) FallsBack(ctx context.Context, args []Value) bool {
-	return o.FallbackOn != nil && slices.Contains(o.FallbackOn, deviceOf(ctx, args))
+	return o.FallbackOn != nil && o.fallsBackOn(ctx, args)
+}
+
+func (o *Overload) fallsBackOn(ctx context.Context, args []Value) bool {
+	return slices.Contains(o.FallbackOn, deviceOf(ctx, args))
 }
 
 func deviceOf(ctx context.Context, args []Value) Device {
@@ -116,11 +120,11 @@ func (a *API) Run(ctx context.Context, o *Overload, args []Value) (Value, error)
 		ctx = context.Background()
 	}
 	if o.FallsBack(ctx, args) {
-		return a.runFallback(ctx, o, slices.Clone(args))
+		return a.runFallback(ctx, o, slices.Concat(args, make([]Value, len(o.Op.Args)-len(args))))
 	}
-	for i, v := range args {
-		if spec := &o.Op.Args[i]; v.typ != spec.Type && v.typ != 0 {
-			args[i] = spec.widen(v)
+	for i := range args {
+		if spec := &o.Op.Args[i]; args[i].typ != spec.Type && args[i].typ != 0 {
+			args[i] = spec.widen(args[i])
 		}
 	}
 	return o.Op.CallValue(ctx, args...)

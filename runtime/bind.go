@@ -20,11 +20,15 @@ func (c *Call) bind(args []Value) error {
 		if i < len(args) {
 			v = args[i]
 		}
-		if v.typ == TensorType && spec.Type == TensorType {
+		if v.typ == spec.Type && v.typ == TensorType {
 			c.args = append(c.args, v)
 			if err := c.admit(spec, v.tensor()); err != nil {
 				return err
 			}
+			continue
+		}
+		if v.typ == spec.Type && v.typ.isNumber() {
+			c.args = append(c.args, v)
 			continue
 		}
 
@@ -35,7 +39,7 @@ func (c *Call) bind(args []Value) error {
 		c.args = append(c.args, v)
 		switch {
 		case spec.Type == TensorType && v.typ.isNumber():
-			c.common, c.alike = mixed, false
+			c.common = mixed
 		case spec.Type == TensorType && v.typ.IsSequence():
 			sequences = true
 		default:

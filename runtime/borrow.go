@@ -23,6 +23,14 @@ type Memory struct {
 // Borrow returns a tensor that looks at m, without a copy. If it fails, it
 // does not call m.Free.
 func Borrow(m Memory) (*Tensor, error) {
+	t, err := borrow(&m)
+	if err == nil && m.Free != nil {
+		t.storage.onFree(m.Free)
+	}
+	return t, err
+}
+
+func borrow(m *Memory) (*Tensor, error) {
 	o, err := newOwnedTensor(m.DType, m.Shape, m.Strides)
 	if err != nil {
 		return nil, err
@@ -39,9 +47,6 @@ func Borrow(m Memory) (*Tensor, error) {
 	low, high := t.span()
 	t.data, t.readOnly, s.borrowed, s.remote = m.Data, m.ReadOnly, true, m.Device != CPU
 	s.device, s.base, s.size = m.Device, unsafe.Add(m.Data, low*m.DType.Size()), (high-low)*m.DType.Size()
-	if m.Free != nil {
-		s.onFree(m.Free)
-	}
 	return t, nil
 }
 
@@ -53,22 +58,23 @@ func (s *storage) onFree(free func()) {
 // Visit is [Borrow] for another library's array that is passed straight to an op.
 // It costs less, since the memory is promised only until [Tensor.EndVisit], and
 // m.Free is not used. A gradient that needs the elements saves a copy.
-func Visit(m Memory) (*Tensor, error) {
-	m.Free = nil
-	t, err := Borrow(m)
+func Visit(m *Memory) (*Tensor, error) {
+	t, err := borrow(m)
 	if err == nil {
-		t.visitor, t.storage.visiting = true, true
+		t.visitor, t.recyclable, t.storage.visiting = true, true, true
 	}
 	return t, err
 }
 
-// EndVisit releases a tensor from [Visit]. If something else has come to own its
-// memory, keep must extend the promise until the function that it returns is called.
-func (t *Tensor) EndVisit(keep func() (free func())) {
+// EndVisit recycles a tensor from [Visit], and reports whether it was written. If something else has
+// come to own its memory, keep must extend the promise until the function that it returns is called.
+func (t *Tensor) EndVisit(keep func() (free func())) (written bool) {
 	if t.storage.shares.Load() > 0 {
 		t.storage.onFree(keep())
 	}
-	t.Release()
+	written = t.storage.version.Load() > 0
+	t.Recycle()
+	return written
 }
 
 // snapshot returns a copy of t that stores a broadcast element only once.

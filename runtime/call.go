@@ -27,6 +27,8 @@ type Call struct {
 	operands          // the args, as the kernel gets them
 	originals []Value // as the gradient gets them; set only for recording
 	targets   []Value // before any copy for the kernel; set only for writing
+	writes    []write
+	copied    bool // the kernel writes to a copy
 	results   []Value
 	temps     []*Tensor // released when the call ends
 	scope     shape.Scope
@@ -143,7 +145,9 @@ func (op *Op) call(ctx context.Context, p *Primitive, results, args []Value) (er
 	if err := c.run(args); err != nil {
 		return err
 	}
-	copy(results, c.results)
+	for i, v := range c.results { // copy would read the fields back wider than they were written, which stalls
+		results[i] = v
+	}
 	finished = true
 	return nil
 }
@@ -199,9 +203,13 @@ func (c *Call) findKernel() (*kernel, error) {
 // end undoes all that the call holds and recycles it.
 func (c *Call) end() {
 	for i, t := range c.temps {
-		t.Release()
+		t.Recycle()
 		c.temps[i] = nil
 	}
+	for i := range c.writes {
+		c.writes[i].Tensor = nil
+	}
+	c.writes, c.copied = c.writes[:0], false
 	if c.resume != nil {
 		c.resume()
 		c.resume = nil

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"sync"
 	"unsafe"
 
 	"github.com/goopgen/go-opgen/runtime/shape"
@@ -14,10 +15,26 @@ type ownedTensor struct {
 	elements [4]uint64
 }
 
+// spareTensors has those that were recycled, cleared.
+var spareTensors = sync.Pool{New: func() any { return new(ownedTensor) }}
+
 func newOwnedTensor(dtype DType, dims, strides []int) (*ownedTensor, error) {
-	o := new(ownedTensor)
+	o := spareTensors.Get().(*ownedTensor)
 	o.tensor.storage = &o.storage
 	return o, o.tensor.setLayout(dtype, dims, strides)
+}
+
+// Recycle is [Tensor.Release] for the holder of the only pointer to t, who then drops
+// it. It is for bridges to other languages, and spares a later call an allocation.
+func (t *Tensor) Recycle() {
+	if !t.recyclable || t.members.Load() != 0 || t.base == nil && (t.storage.shares.Load() != 0 || t.storage.lender != nil) {
+		t.Release()
+		return
+	}
+	t.Release()
+	o := (*ownedTensor)(unsafe.Pointer(t))
+	*o = ownedTensor{}
+	spareTensors.Put(o)
 }
 
 // Empty returns a contiguous CPU tensor whose elements are unspecified.

@@ -62,12 +62,17 @@ func (c *Call) layOutInputs(strided bool) error {
 	}
 	for i, v := range c.args {
 		written := c.op.Args[i].Written
+		usable := func(t *Tensor) bool { return (t.contiguous || strided) && t.aligned() && (written || !c.isWritten(t)) }
+		if v.typ == TensorType && usable(v.tensor()) {
+			continue
+		}
 		var err error
 		c.args[i], err = v.MapTensors(func(t *Tensor) (*Tensor, error) {
-			if !t.contiguous && !strided || !t.aligned() || !written && c.isWritten(t) {
-				return c.temporary(t.convert(t.dtype))
+			if usable(t) {
+				return t, nil
 			}
-			return t, nil
+			c.copied = c.copied || written
+			return c.temporary(t.convert(t.dtype))
 		})
 		if err != nil {
 			return err

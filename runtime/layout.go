@@ -75,6 +75,9 @@ func (t *Tensor) span() (low, high int) {
 // overlaps reports whether t and u may have a byte in common. It can tell ranges
 // that lie apart, and ones that interleave, as the columns of a matrix do.
 func (t *Tensor) overlaps(u *Tensor) bool {
+	if t.storage != u.storage && !t.storage.borrowed && !u.storage.borrowed {
+		return false
+	}
 	tLow, tHigh := t.addresses()
 	uLow, uHigh := u.addresses()
 	if max(tLow, uLow) >= min(tHigh, uHigh) {

@@ -24,6 +24,7 @@ type form struct {
 	positional int   // how many of those can go by position
 	first      int   // the place of the first that is not the receiver
 	gathers    bool  // that one is variadic
+	inOrder    bool  // args that are given by position are in spec order
 }
 
 func (a *API) makeForms() {
@@ -52,20 +53,20 @@ func newForm(o *Overload, receiver int) form {
 		}
 	}
 	f.gathers = f.first < f.positional && o.Op.Args[f.order[f.first]].Name == o.Variadic
+	f.inOrder = receiver <= 0 && !f.gathers
 	return f
 }
 
-// Match returns the first overload that takes a request, and appends its args to
-// space, in spec order. It is for bridges to other languages; see [API.Call].
-func (a *API) Match(r Request, space []Value) (*Overload, []Value, error) {
+// Match returns the first overload that takes a request, and its args in spec order: the
+// request's own, or else appended to space. It is for bridges to other languages; see [API.Call].
+func (a *API) Match(r *Request, space []Value) (*Overload, []Value, error) {
 	a.link.Do(a.makeForms)
 	forms := a.functions
 	if r.Method {
 		forms = a.methods
 	}
 	for i := range forms {
-		args := append(space, make([]Value, len(forms[i].Op.Args))...)
-		if forms[i].bind(&r, args).why == matched {
+		if args, m := forms[i].bind(r, space); m.why == matched {
 			return forms[i].Overload, args, nil
 		}
 	}
@@ -87,8 +88,29 @@ const (
 	wrongType
 )
 
-// bind sorts a request's values into args, which start as zero Values.
-func (f *form) bind(r *Request, args []Value) mismatch {
+func (f *form) bind(r *Request, space []Value) (args []Value, m mismatch) {
+	specs := f.Op.Args
+	if args = r.Args; !f.inOrder || len(r.Keywords) > 0 || len(args) > f.positional {
+		args = append(space[:0], make([]Value, len(specs))...)
+		if m = f.arrange(r, args); m.why != matched {
+			return args, m
+		}
+	}
+	for i := range specs {
+		switch spec := &specs[i]; {
+		case i >= len(args) || args[i].typ == 0:
+			if spec.Default.typ == 0 {
+				return args, mismatch{missing, i}
+			}
+		case args[i].typ != spec.Type && !spec.nearlyTakes(args[i]):
+			return args, mismatch{wrongType, i}
+		}
+	}
+	return args, m
+}
+
+// arrange sorts a request's values into args, which start as zero Values.
+func (f *form) arrange(r *Request, args []Value) mismatch {
 	specs, given := f.Op.Args, r.Args
 	if f.gathers && len(given) > f.first && specs[f.order[f.first]].Type.Elem().nearlyAdmits(given[f.first]) {
 		args[f.order[f.first]], given = ValueOf(slices.Clone(given[f.first:])), given[:f.first]
@@ -112,22 +134,16 @@ func (f *form) bind(r *Request, args []Value) mismatch {
 		}
 		args[i] = keyword.Value
 	}
-	for i, v := range args {
-		switch spec := &specs[i]; {
-		case v.typ == spec.Type:
-		case v.typ == 0 && spec.Default.typ == 0:
-			return mismatch{missing, i}
-		case v.typ != 0 && !spec.nearlyTakes(v):
-			return mismatch{wrongType, i}
-		}
-	}
 	return mismatch{}
 }
 
 // nearlyTakes is the check that picks an overload, which is looser than that of a direct call.
 func (a *Arg) nearlyTakes(v Value) bool {
-	if v.typ == NoneType {
+	switch v.typ {
+	case NoneType:
 		return a.optional()
+	case TensorType: // the commonest way for an overload to fail
+		return a.Type == AnyType || slices.Contains(a.Casts, TensorType) || slices.Contains(a.Casts, AnyType)
 	}
 	return a.Type.nearlyAdmits(v) || a.Type&ListOf != 0 && a.Type.nearlyAdmits(v.AsList()) ||
 		slices.ContainsFunc(a.Casts, func(t Type) bool { return t.nearlyCasts(v) })
@@ -169,8 +185,8 @@ func (a *API) noMatch(forms []form, r Request) error {
 	}
 	var candidates strings.Builder
 	for _, f := range forms {
-		args := make([]Value, len(f.Op.Args))
-		fmt.Fprintf(&candidates, "\n  %s(%s)\n    %s", name, f.parameters(), f.explain(f.bind(&r, args), &r, args))
+		args, m := f.bind(&r, nil)
+		fmt.Fprintf(&candidates, "\n  %s(%s)\n    %s", name, f.parameters(), f.explain(m, &r, args))
 	}
 	if len(forms) == 0 {
 		return ErrType.Errorf("%s: %w: the spec offers it only on the other interface", name, ErrNoMatch)

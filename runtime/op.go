@@ -96,6 +96,8 @@ type plan struct {
 	returns []returnPlan
 	gradOf  []*gradPlan  // by arg
 	shapes  *shape.Rules // nil if the op has none
+
+	broadcastsAll bool // every arg that holds tensors is one tensor, and they broadcast together
 }
 
 type returnPlan struct {
@@ -139,5 +141,8 @@ func (op *Op) makePlan() {
 	}
 	if p.gradOf = op.linkFormulas(&results); shaped || len(results) > len(op.Returns) {
 		p.shapes = shape.Compile(operands, results, len(op.Returns))
+		p.broadcastsAll = p.shapes.OneBroadcast && !slices.ContainsFunc(op.Args, func(a Arg) bool {
+			return a.Type != TensorType && (a.Type.Elem() == TensorType || a.Type.Elem() == AnyType)
+		})
 	}
 }

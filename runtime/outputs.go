@@ -25,7 +25,7 @@ func (c *Call) Declare(i int, meta Meta) error {
 	if err != nil {
 		return KindOf(err).Errorf("%s: %w", r.Name, err)
 	}
-	c.results[i] = tensorValue(t)
+	t.recyclable, c.results[i] = true, tensorValue(t)
 	c.addWork(t.length)
 	return nil
 }
@@ -86,7 +86,7 @@ func (c *Call) collectResults() error {
 	if c.op.plan.written == nil {
 		return nil
 	}
-	if !c.op.Comm {
+	if c.copied && !c.op.Comm {
 		writeBack(c.op.plan.written, c.targets, c.args)
 	}
 	for i, plan := range c.op.plan.returns {
@@ -97,13 +97,14 @@ func (c *Call) collectResults() error {
 	return nil
 }
 
-// own returns result i with an alias in place of each tensor that has another owner.
+// own returns result i with an alias in place of each tensor that has another owner. It
+// copies slices, which may be an input's shape.
 func (c *Call) own(i int, v Value) (Value, error) {
 	var seen map[*Tensor]bool
 	if v.Len() > 1 {
 		seen = map[*Tensor]bool{}
 	}
-	return v.MapTensors(func(t *Tensor) (*Tensor, error) {
+	return v.mapLeaves(true, func(t *Tensor) (*Tensor, error) {
 		if err := t.Err(); err != nil {
 			return nil, err
 		}

@@ -106,10 +106,24 @@ func (c *Call) castArg(i int, dtype DType) error {
 	case v.typ == TensorType:
 		t, err = c.temporary(trackedCast(v.tensor(), dtype, c.recording))
 	default:
-		if t, err = c.temporary(v.scalar().tensor(c.device, dtype)); err != nil {
-			err = argError(spec.Name, err)
+		if t, err = c.temporary(v.scalar().tensor(c.device, dtype, c.shapeForNumber()...)); err != nil {
+			return argError(spec.Name, err)
 		}
+		t.recyclable = true
 	}
 	c.args[i] = ValueOf(t)
 	return err
+}
+
+// mostSpread is the most elements that are cheaper to fill with a number than to broadcast it to.
+const mostSpread = 256
+
+// shapeForNumber returns the shape of the tensor that a number becomes: none, or that to
+// which it would be broadcast anyway.
+func (c *Call) shapeForNumber() []int {
+	c.alike = c.alike && c.first != nil && c.first.length > 0 && c.first.length <= mostSpread && c.op.plan.broadcastsAll
+	if !c.alike {
+		return nil
+	}
+	return c.first.Shape()
 }

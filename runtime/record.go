@@ -8,6 +8,7 @@ import (
 // startRecording decides whether a call with bound args becomes a node.
 func (c *Call) startRecording() error {
 	if c.op.plan.written != nil {
+		c.findWrites()
 		if err := c.checkWrittenHistories(); err != nil {
 			return err
 		}

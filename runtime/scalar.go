@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"math"
+	"sync"
 	"unsafe"
 )
 
@@ -52,9 +53,9 @@ func (s Scalar) dtype() DType {
 	return Float32
 }
 
-// tensor returns s as a tensor of rank 0, or an error if dtype cannot hold it.
-func (s Scalar) tensor(device Device, dtype DType) (*Tensor, error) {
-	t, err := device.Empty(dtype)
+// tensor returns a tensor that is filled with s, or an error if dtype cannot hold it.
+func (s Scalar) tensor(device Device, dtype DType, dims ...int) (*Tensor, error) {
+	t, err := device.Empty(dtype, dims...)
 	if err != nil {
 		return nil, err
 	}
@@ -62,19 +63,29 @@ func (s Scalar) tensor(device Device, dtype DType) (*Tensor, error) {
 	if s.typ == FloatType {
 		exact = Float64
 	}
-	converter(dtype, exact)(run{start: t.data}, run{start: unsafe.Pointer(&s.bits)}, 1)
-
-	var fits bool
+	staged := staging.Get().(*[2]uint64)
+	defer staging.Put(staged)
+	staged[0] = s.bits
+	given, back := run{start: unsafe.Pointer(&staged[0])}, run{start: unsafe.Pointer(&staged[1])}
+	converter(dtype, exact)(run{t.data, dtype.Size()}, given, t.length)
 	if dtype.category() >= floatCategory {
-		fits = math.IsInf(s.Float(), 0) || !math.IsInf(first[float64](t), 0)
-	} else {
-		fits = first[float64](t) == s.Float() && (s.typ == FloatType || first[int64](t) == int64(s.bits))
+		exact = Float64
 	}
-	if !fits {
+	converter(exact, dtype)(back, run{start: t.data}, 1)
+
+	held := math.Float64frombits(staged[1])
+	fits := staged[1] == s.bits || s.typ == FloatType && held == s.Float()
+	if dtype.category() >= floatCategory {
+		fits = math.IsInf(s.Float(), 0) || !math.IsInf(held, 0)
+	}
+	if !fits || s.Float() < 0 && dtype.unsigned() {
 		return nil, ErrOverflow.Errorf("is %v, which does not fit %v", s, dtype)
 	}
 	return t, nil
 }
+
+// staging has room for numbers on their way through a converter, which would move them to the heap.
+var staging = sync.Pool{New: func() any { return new([2]uint64) }}
 
 // first returns the element at index zero of a CPU tensor, converted to T.
 func first[T Element](t *Tensor) T { return elementAt[T](t.data, t.dtype) }

@@ -37,7 +37,7 @@ func (l *lender) finish() {
 }
 
 func (s *storage) isLarge() bool { return s.size >= minPooledBytes }
-func (s *storage) isCheap() bool { return !s.isLarge() && s.lender == nil }
+func (s *storage) isCheap() bool { return !s.isLarge() && s.lender == nil && !s.visiting }
 
 // retain adds an owner, unless the last one has already let go.
 func (s *storage) retain() bool {

@@ -29,6 +29,7 @@ type Tensor struct {
 	lent       bool   // it is saved in a node, which alone may release it
 	visitor    bool   // it stands for another library's array during one call
 	opaque     bool   // it is in its family because a kernel returned an input, not as a view
+	recyclable bool   // it starts an ownedTensor that no kernel has made, and so may have kept
 	inlineDims [4]int // backs dims up to rank 2
 	family
 }

@@ -60,7 +60,8 @@ func (t *Tensor) view(dims, strides []int, offset int) (*Tensor, error) {
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	view := &Tensor{storage: t.storage, data: t.data, readOnly: t.readOnly}
+	view := &spareTensors.Get().(*ownedTensor).tensor
+	view.storage, view.data, view.readOnly = t.storage, t.data, t.readOnly
 	if err := view.setLayout(t.dtype, dims, strides); err != nil {
 		return nil, err
 	}

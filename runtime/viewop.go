@@ -90,7 +90,7 @@ func (c *Call) makeView(layout *Layout) (view *Tensor, err error) {
 		}
 	}
 	if view, err = base.view(dims, layout.Strides, layout.Offset); err == nil && !layout.Copy {
-		view.link(base)
+		view.link(base).recyclable = true
 	}
 	return view, err
 }

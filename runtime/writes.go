@@ -4,17 +4,33 @@ import "slices"
 
 // The steps of a call that writes in place.
 
+// A write is a tensor that the kernel changes.
+type write struct {
+	*Tensor
+	arg int
+}
+
+// findWrites lists the tensors that the kernel will change.
+func (c *Call) findWrites() {
+	for _, i := range c.op.plan.written {
+		if v := c.args[i]; v.typ == TensorType {
+			c.writes = append(c.writes, write{v.tensor(), i})
+		} else {
+			for t := range v.Tensors {
+				c.writes = append(c.writes, write{t, i})
+			}
+		}
+	}
+}
+
 // checkWrittenHistories refuses a write that a graph could not account for.
 func (c *Call) checkWrittenHistories() error {
-	for _, i := range c.op.plan.written {
-		var space [2]*Tensor
-		for _, t := range c.args[i].appendTensors(space[:0]) {
-			if !c.recording && t.root().history == nil || !GradEnabled(c.ctx) {
-				continue
-			}
-			if why := c.whyNotRecorded(i, t); why != "" {
-				return ErrValue.Errorf("%s is written in place, but %s", c.op.Args[i].Name, why)
-			}
+	for _, w := range c.writes {
+		if !c.recording && w.root().history == nil || !GradEnabled(c.ctx) {
+			continue
+		}
+		if why := c.whyNotRecorded(w.arg, w.Tensor); why != "" {
+			return ErrValue.Errorf("%s is written in place, but %s", c.op.Args[w.arg].Name, why)
 		}
 	}
 	return nil
@@ -44,22 +60,17 @@ func (c *Call) whyNotRecorded(arg int, t *Tensor) string {
 
 // prepareWrites checks what the kernel will write, and marks it as changed.
 func (c *Call) prepareWrites() error {
-	c.targets = append(c.targets, c.args...)
-	var space [4]*Tensor
-	var argSpace [4]int
-	written, argOf := space[:0], argSpace[:0]
-	for _, i := range c.op.plan.written {
-		for written = c.args[i].appendTensors(written); len(argOf) < len(written); {
-			argOf = append(argOf, i)
-		}
+	for _, v := range c.args {
+		c.targets = append(c.targets, v)
 	}
-	for n, t := range written {
-		name := c.op.Args[argOf[n]].Name
-		if err := t.writable(); err != nil {
-			return ErrValue.Errorf("%s is written in place, but it %w", name, err)
+	for n, w := range c.writes {
+		if err := w.writable(); err != nil {
+			return ErrValue.Errorf("%s is written in place, but it %w", c.op.Args[w.arg].Name, err)
 		}
-		if other := slices.IndexFunc(written[:n], t.overlaps); other >= 0 {
-			return ErrValue.Errorf("%s and %s are both written in place, but their memory may overlap", c.op.Args[argOf[other]].Name, name)
+		for _, other := range c.writes[:n] {
+			if w.overlaps(other.Tensor) {
+				return ErrValue.Errorf("%s and %s are both written in place, but their memory may overlap", c.op.Args[other.arg].Name, c.op.Args[w.arg].Name)
+			}
 		}
 	}
 	if c.recording {
@@ -67,17 +78,16 @@ func (c *Call) prepareWrites() error {
 			return err
 		}
 	}
-	for _, t := range written {
-		t.storage.version.Add(1)
+	for _, w := range c.writes {
+		w.storage.version.Add(1)
 	}
 	return nil
 }
 
 // isWritten reports whether the kernel may write to t's memory.
 func (c *Call) isWritten(t *Tensor) bool {
-	for _, i := range c.op.plan.written {
-		var space [2]*Tensor
-		if slices.ContainsFunc(c.targets[i].appendTensors(space[:0]), t.overlaps) {
+	for _, w := range c.writes {
+		if t.overlaps(w.Tensor) {
 			return true
 		}
 	}

@@ -46,11 +46,10 @@ func (d DLPack) Import() (t *rt.Tensor, err error) {
 		}
 		raw, readOnly = &managed.tensor, managed.flags&C.OPGEN_DL_READ_ONLY != 0
 	}
-	memory, err := memoryOf(raw)
-	if err != nil {
+	memory := rt.Memory{ReadOnly: readOnly, Free: d.Delete}
+	if err := readMemory(&memory, raw); err != nil {
 		return nil, err
 	}
-	memory.ReadOnly, memory.Free = readOnly, d.Delete
 	return rt.Borrow(memory)
 }
 

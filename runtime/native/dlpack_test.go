@@ -32,7 +32,7 @@ func TestImport(t *testing.T) {
 		"no strides":      {func(v *versioned) { v.strides = 0 }, []int32{1, 2}},
 		"a later major":   {func(v *versioned) { v.major = 2 }, nil},
 		"vector elements": {func(v *versioned) { v.lanes = 4 }, nil},
-		"on a GPU":        {func(v *versioned) { v.device = dlDevices[rt.GPU] }, nil},
+		"on a GPU":        {func(v *versioned) { v.device = int32(DLDevice(rt.GPU)) }, nil},
 		"no memory":       {func(v *versioned) { v.data = 0 }, nil},
 	} {
 		freed, elements := false, []int32{1, 2, 3, 4}

@@ -44,30 +44,33 @@ func show(t *rt.Tensor, arena *Arena, pinner *runtime.Pinner) Value {
 
 // Visit is [rt.Visit] for a DLPack DLTensor.
 func Visit(dlTensor unsafe.Pointer, readOnly bool) (*rt.Tensor, error) {
-	memory, err := memoryOf((*C.OpgenTensor)(dlTensor))
-	if err != nil {
+	memory := rt.Memory{ReadOnly: readOnly}
+	if err := readMemory(&memory, (*C.OpgenTensor)(dlTensor)); err != nil {
 		return nil, err
 	}
-	memory.ReadOnly = readOnly
-	return rt.Visit(memory)
+	return rt.Visit(&memory)
 }
 
-// memoryOf checks a DLPack tensor from another library.
-func memoryOf(t *C.OpgenTensor) (rt.Memory, error) {
-	var m rt.Memory
+// dtypes is by DLPack's type code, and then by size in bytes.
+var dtypes = func() (table [C.OPGEN_DL_BOOL + 1][32]rt.DType) {
 	for dtype := rt.Bool; dtype.Valid(); dtype++ {
-		if dlTypeCodes[dtype] == t.type_code && 8*dtype.Size() == int(t.type_bits) && t.type_lanes == 1 {
-			m.DType = dtype
-			break
-		}
+		table[dlTypeCodes[dtype]][dtype.Size()] = dtype
+	}
+	return table
+}()
+
+// readMemory checks a DLPack tensor from another library.
+func readMemory(m *rt.Memory, t *C.OpgenTensor) error {
+	if int(t.type_code) < len(dtypes) && t.type_bits%8 == 0 && t.type_lanes == 1 {
+		m.DType = dtypes[t.type_code][t.type_bits/8]
 	}
 	switch {
 	case m.DType == 0:
-		return m, rt.ErrType.Errorf("DLPack type %d, of %d bits and %d lanes, is not an element type", t.type_code, t.type_bits, t.type_lanes)
+		return rt.ErrType.Errorf("DLPack type %d, of %d bits and %d lanes, is not an element type", t.type_code, t.type_bits, t.type_lanes)
 	case t.device_type != C.OPGEN_DL_CPU && t.device_type != C.OPGEN_DL_PINNED_HOST:
-		return m, rt.ErrValue.Errorf("the tensor is on DLPack device type %d, but only the cpu is supported", t.device_type)
+		return rt.ErrValue.Errorf("the tensor is on DLPack device type %d, but only the cpu is supported", t.device_type)
 	case t.ndim < 0 || t.ndim > rt.MaxRank || t.ndim > 0 && t.shape == nil:
-		return m, rt.ErrValue.Errorf("a tensor cannot have rank %d", t.ndim)
+		return rt.ErrValue.Errorf("a tensor cannot have rank %d", t.ndim)
 	}
 	m.Shape = ints(t.shape, t.ndim)
 	if t.strides != nil {
@@ -76,7 +79,7 @@ func memoryOf(t *C.OpgenTensor) (rt.Memory, error) {
 	if t.data != nil {
 		m.Data = unsafe.Add(t.data, t.byte_offset)
 	}
-	return m, nil
+	return nil
 }
 
 func ints(first *C.int64_t, n C.int32_t) []int {

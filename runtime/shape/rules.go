@@ -23,6 +23,9 @@ type Rules struct {
 	// Elementwise means that tensors which all have one shape satisfy the rules,
 	// and give every result that shape. A caller may then skip the rules.
 	Elementwise bool
+
+	// OneBroadcast means that moreover every tensor is broadcast to one shape.
+	OneBroadcast bool
 }
 
 type pattern struct {
@@ -67,6 +70,10 @@ func Compile(operands []Operand, results []*Expr, outputs int) *Rules {
 	whole := func(x *Expr) bool { return x == nil || x.isGroup() || x.kind == dimsArgKind && operands[x.n].Tensor }
 	r.Elementwise = !slices.ContainsFunc(results[:outputs], func(x *Expr) bool { return !whole(x) }) &&
 		!slices.ContainsFunc(r.patterns, func(p pattern) bool { return p.present && (len(p.items) != 1 || !whole(p.items[0])) })
+	r.OneBroadcast = r.Elementwise && len(r.groups) == 1
+	for i, p := range r.patterns {
+		r.OneBroadcast = r.OneBroadcast && p.present == operands[i].Tensor && (!p.present || p.items[0].kind == broadcastKind)
+	}
 	return r
 }
 

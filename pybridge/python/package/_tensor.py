@@ -7,7 +7,19 @@ import struct
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from ._native import DType, Op, Tensor, bfloat16, bool_, complex64, complex128, float16, float32, int64, uint64
+from ._native import (
+    DType,
+    Op,
+    Tensor,
+    bfloat16,
+    bool_,
+    complex64,
+    complex128,
+    float16,
+    float32,
+    int64,
+    uint64,
+)
 from ._support import add_members
 
 _describe: Op[str] = Op("", "describe")
@@ -77,7 +89,9 @@ def _as_tensor(data: object) -> Tensor:
     try:
         return _detach(data)
     except TypeError:
-        raise TypeError(f"a tensor can be made of numbers, lists, tuples or arrays, not {type(data).__name__}") from None
+        raise TypeError(
+            f"a tensor can be made of numbers, lists, tuples or arrays, not {type(data).__name__}"
+        ) from None
 
 
 def _flatten(data: object) -> tuple[tuple[int, ...], list[Any]]:

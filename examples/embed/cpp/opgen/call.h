@@ -107,8 +107,12 @@ class Result : public Arg {
 
   template <class... T>
   std::tuple<T...> Convert(std::tuple<T...>*) const {
-    std::size_t i = 0;
-    return std::tuple<T...>{(*this)[i++].template as<T>()...};  // braces fix the order
+    return Items<T...>(std::index_sequence_for<T...>());
+  }
+
+  template <class... T, std::size_t... kIndex>
+  std::tuple<T...> Items(std::index_sequence<kIndex...>) const {
+    return {(*this)[kIndex].template as<T>()...};
   }
 };
 

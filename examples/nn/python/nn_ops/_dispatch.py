@@ -8,7 +8,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from functools import cache
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from ._handles import RemovableHandle, require_callable
 from ._native import Op, Tensor
@@ -24,12 +24,19 @@ _fallback_names: Op[tuple[str, ...]] = Op("", "fallbacks")
 _fallbacks: dict[str, list[Function]] = {}
 
 
-def _way_in(way: int) -> Callable[[str], Callable[[_Function], _Function]]:
+class _WayIn(Protocol):
+    def __call__(self, api: str, /) -> Callable[[_Function], _Function]: ...
+
+
+def _way_in(way: int) -> _WayIn:
     return lambda api: lambda stub: Op(_LIBRARY, api, way, _find_fallback).shortcut(inspect.unwrap(stub))
 
 
 # Each takes an API's name, and decorates the stub that has its signature and docstring.
-as_function, as_method, as_operator, as_reflected = map(_way_in, (1, 2, 3, 4))
+as_function: _WayIn = _way_in(1)
+as_method: _WayIn = _way_in(2)
+as_operator: _WayIn = _way_in(3)
+as_reflected: _WayIn = _way_in(4)
 
 
 def add_tensor_methods(methods: type) -> None:
