@@ -34,12 +34,14 @@ func TestCorpusOfMindSpore(t *testing.T) {
 	f.expect(compare("ops.json.gz", opgen, "ir", "--spec", corpus), "1017 of 1017")
 
 	f.run(opgen, "init", "--name", "ms_ops")
-	f.run("rm", "scale.go", "scale_test.go")
+	f.run("rm", "scale.go", "scale_test.go", "specs/scale.yaml")
 	f.check(os.CopyFS(f.dir, os.DirFS("testdata/corpus")))
-	f.write("opgen.yaml", "name: ms_ops\nspecs: "+corpus+"\nkernels: kernels\ncxxflags: -Wall -Wextra -Werror\n")
+	f.write("opgen.yaml", "name: ms_ops\nspecs: ["+corpus+", specs]\nkernels: kernels\ncxxflags: -Wall -Wextra -Werror\n")
+	t.Setenv("CORPUS_FACTS", shared+"/expected/mindspore/ops.json.gz")
+	f.run("python", "every_op/tables.py")
 	f.run(opgen, "build", "--python", "python")
 
-	f.run("go", "vet", ".")
+	f.run("go", "vet", "./...")
 	if unformatted := f.run("gofmt", "-l", "."); unformatted != "" {
 		t.Errorf("gofmt would change %s", unformatted)
 	}
@@ -48,4 +50,5 @@ func TestCorpusOfMindSpore(t *testing.T) {
 	f.run("mypy", "--strict", "python/ms_ops")
 	f.expect(compare("python.json.gz", "python", shared+"/tools/python-surface", "ms_ops"), "999 of 999")
 	f.expect(f.run("pytest", "-q", "test_real_ops.py"), " passed")
+	callEveryOp(t, f.dir)
 }

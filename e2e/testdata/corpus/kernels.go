@@ -2,9 +2,17 @@
 
 package ms_ops
 
-import rt "github.com/goopgen/go-opgen/runtime"
+import (
+	"os"
+
+	rt "github.com/goopgen/go-opgen/runtime"
+)
 
 func init() {
+	if os.Getenv("CORPUS_RECORD") != "" { // an op can have only one kernel for all types
+		registerRecorders()
+		return
+	}
 	AddKernel(add).Register(rt.CPU, rt.Float64)
 	RangeKernel(arange).Register(rt.CPU)
 	ZerosKernel(func(c *rt.Call, size []int, _ rt.DType) (*rt.Tensor, error) { return rt.Zeros(c.DType(), size...) }).Register(rt.CPU)
