@@ -20,15 +20,13 @@ func (c *Call) bind(args []Value) error {
 		if i < len(args) {
 			v = args[i]
 		}
-		if v.typ == spec.Type && v.typ == TensorType {
-			c.args = append(c.args, v)
+		if v.typ == spec.Type && (v.typ.isOneTensor() || v.typ.isNumber()) {
+			if c.args = append(c.args, v); v.typ.isNumber() {
+				continue
+			}
 			if err := c.admit(spec, v.tensor()); err != nil {
 				return err
 			}
-			continue
-		}
-		if v.typ == spec.Type && v.typ.isNumber() {
-			c.args = append(c.args, v)
 			continue
 		}
 

@@ -145,9 +145,7 @@ func (op *Op) call(ctx context.Context, p *Primitive, results, args []Value) (er
 	if err := c.run(args); err != nil {
 		return err
 	}
-	for i, v := range c.results { // copy would read the fields back wider than they were written, which stalls
-		results[i] = v
-	}
+	copy(results, c.results)
 	finished = true
 	return nil
 }

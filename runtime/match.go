@@ -91,7 +91,8 @@ const (
 func (f *form) bind(r *Request, space []Value) (args []Value, m mismatch) {
 	specs := f.Op.Args
 	if args = r.Args; !f.inOrder || len(r.Keywords) > 0 || len(args) > f.positional {
-		args = append(space[:0], make([]Value, len(specs))...)
+		args = space[:0]
+		args = append(args, make([]Value, len(specs))...)
 		if m = f.arrange(r, args); m.why != matched {
 			return args, m
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Recover, when deferred, makes a panic the function's error, as a call does for its kernel.
+// Recover is to be deferred. It makes a panic the function's error, as a call does for its kernel.
 func Recover(err *error) {
 	if recovered := recover(); recovered != nil {
 		*err = panicError(recovered)

@@ -60,9 +60,7 @@ func (c *Call) whyNotRecorded(arg int, t *Tensor) string {
 
 // prepareWrites checks what the kernel will write, and marks it as changed.
 func (c *Call) prepareWrites() error {
-	for _, v := range c.args {
-		c.targets = append(c.targets, v)
-	}
+	c.targets = append(c.targets, c.args...)
 	for n, w := range c.writes {
 		if err := w.writable(); err != nil {
 			return ErrValue.Errorf("%s is written in place, but it %w", c.op.Args[w.arg].Name, err)

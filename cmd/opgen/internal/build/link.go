@@ -59,7 +59,7 @@ func link(out string, f flavor) ([]byte, error) {
 	defer unlock()
 
 	b := builder{Go: gotool.Go{Dir: out}, scratch: scratch, overlay: map[string]string{}}
-	b.Env = append(f.env, "CGO_ENABLED=1")
+	b.Env = append([]string{"CGO_ENABLED=1"}, f.env...)
 	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags=" + f.tag, "-buildvcs=false"}
 	if err := b.prepareModule(); err != nil {
 		return nil, err
