@@ -76,7 +76,7 @@ func TestAddingAnOpRebuildsOneShard(t *testing.T) {
 	if compiled := listed("compiled", log); len(compiled) != 1 || !strings.HasSuffix(compiled[0], "ops/r.cc") {
 		t.Errorf("compiled %v", compiled)
 	}
-	others := slices.DeleteFunc(listed("wrote", log), regexp.MustCompile(`manifest|__init__|op_index\.h|ops/r\.`).MatchString)
+	others := slices.DeleteFunc(listed("wrote", log), regexp.MustCompile(`manifest|__init__|op_index\.h|(ops|functions)/r\.`).MatchString)
 	if len(others) != 2 {
 		t.Errorf("wrote %v, want one shard of Go and one of Python", others)
 	}

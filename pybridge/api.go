@@ -15,6 +15,11 @@ import (
 
 // callAPI runs the overload that takes the args, or else sets call.object.
 func (c *callee) callAPI(ctx context.Context, call *C.OpgenOpCall, given []rt.Value) (rt.Value, error) {
+	// Or "array += tensor" would bind the name to a new tensor, and leave the array as it was.
+	if c.way == C.OPGEN_AS_REFLECTED && given[0].Type() == rt.TensorType {
+		call.object, call.falls_back = C.opgen_not_implemented(), 0
+		return rt.None, nil
+	}
 	var request rt.Request
 	request.Method, request.Args = c.way != C.OPGEN_AS_FUNCTION, given
 	if call.keyword_count > 0 {

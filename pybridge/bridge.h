@@ -147,7 +147,8 @@ static inline void opgen_add_visitor(OpgenScratch* scratch, OpgenVisitor* visito
 int opgen_visit_buffer(PyObject* array, OpgenValue* value, OpgenScratch* scratch);
 int opgen_visit_exchange(PyObject* array, OpgenValue* value, OpgenScratch* scratch);
 int opgen_take_exchange(PyObject* array, OpgenVersionedTensor** managed);
-// Returns 0 with an exception set, if the array's memory does not hold its plain values.
+// These return 0 with an exception set, if the array's memory does not hold its plain values.
+int opgen_has_no_mask(PyObject* array);
 int opgen_is_plain(PyObject* array, int is_complex);
 // Tells PyTorch that one of its tensors has been written.
 void opgen_raise_version(PyObject* array);

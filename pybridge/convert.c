@@ -53,6 +53,12 @@ static int is_instance(PyObject* object, const char* class_name) {
 
 static int is_numpy_scalar(PyObject* object) { return is_instance(object, "numpy.generic"); }
 
+int opgen_has_no_mask(PyObject* array) {
+  if (!is_instance(array, "MaskedArray")) return 1;
+  PyErr_SetString(PyExc_BufferError, "the array has a mask, which would be lost: call filled() first");
+  return 0;
+}
+
 static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
   if (depth >= MAX_NESTING) return refuse(value, OPGEN_VALUE_ERROR, "nests more than 32 sequences");
   const int32_t container = PyList_Check(object) ? OPGEN_LIST_OF : OPGEN_TUPLE_OF;
@@ -88,6 +94,7 @@ static PyTypeObject* last_array_type;
 
 // Takes an array by the cheapest protocol that it has.
 static int from_array(PyObject* object, OpgenValue* value, OpgenScratch* scratch, int depth) {
+  if (!Py_IS_TYPE(object, last_array_type) && !opgen_has_no_mask(object)) return 0;
   int visited = 0;
   if (scratch->visits && !PyBytes_Check(object)) {
     visited = opgen_visit_buffer(object, value, scratch);

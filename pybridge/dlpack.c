@@ -14,7 +14,7 @@ static PyObject* ask_for_capsule(PyObject* producer) {
     return PyErr_Format(PyExc_TypeError, "from_dlpack needs an array with __dlpack__, not %s",
                         Py_TYPE(producer)->tp_name);
   }
-  if (!opgen_is_plain(producer, 1)) return NULL;
+  if (!opgen_has_no_mask(producer) || !opgen_is_plain(producer, 1)) return NULL;
   PyObject* method = PyObject_GetAttrString(producer, "__dlpack__");
   PyObject* keywords = method != NULL ? Py_BuildValue("{s(ii)}", "max_version", 1, 1) : NULL;
   PyObject* capsule = keywords != NULL ? PyObject_VectorcallDict(method, NULL, 0, keywords) : NULL;

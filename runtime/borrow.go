@@ -45,6 +45,7 @@ func borrow(m *Memory) (*Tensor, error) {
 		return nil, ErrValue.Errorf("a %v has no memory", t.Describe())
 	}
 	low, high := t.span()
+	s.marks.Store(markForeign)
 	t.data, t.readOnly, s.borrowed, s.remote = m.Data, m.ReadOnly, true, m.Device != CPU
 	s.device, s.base, s.size = m.Device, unsafe.Add(m.Data, low*m.DType.Size()), (high-low)*m.DType.Size()
 	return t, nil

@@ -173,7 +173,7 @@ func TestInPlace(t *testing.T) {
 	expectElements[float32](t, base, 10, 1, 13, 5)
 	expectError(t, call(view(base, 2, 0, 0), counting(2)), rt.ErrValue, "elements that share memory")
 	expectError(t, call(counting(1), counting(2)), rt.ErrValue, "cannot broadcast to (2,)")
-	expectError(t, call(base, rt.FromScalar(1.0)), rt.ErrType, "a is written in place, so it must be a float64 tensor")
+	expectError(t, call(base, rt.FromScalar(1.0)), rt.ErrType, "a is written in place, so it cannot be promoted from float32 to float64")
 }
 
 func TestAReturnedInputGetsAnOwnerOfItsOwn(t *testing.T) {

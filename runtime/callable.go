@@ -112,6 +112,11 @@ func (c *Call) ReturnAll(result Value) error {
 		if len(wanted) > 0 {
 			return ErrType.Errorf("the kernel must return a tuple of %d, not %v", len(wanted), result)
 		}
+		for t := range result.Tensors {
+			if !slices.ContainsFunc(c.op.plan.written, func(i int) bool { return sharesMemory(c.args[i], t) }) {
+				return ErrType.Errorf("the kernel returned a new %v, which would be lost: it must write to its arg", t.Describe())
+			}
+		}
 	}
 	for n, i := range wanted {
 		v := result
@@ -148,6 +153,10 @@ func (c *Call) ReturnAll(result Value) error {
 		c.results[i] = owned
 	}
 	return nil
+}
+
+func sharesMemory(v Value, t *Tensor) bool {
+	return t.length == 0 || slices.ContainsFunc(v.appendTensors(nil), t.overlaps)
 }
 
 // lendUnlessLent has the call release v's tensors when it ends, except its own inputs.

@@ -27,11 +27,12 @@ func newOwnedTensor(dtype DType, dims, strides []int) (*ownedTensor, error) {
 // Recycle is [Tensor.Release] for the holder of the only pointer to t, who then drops
 // it. It is for bridges to other languages, and spares a later call an allocation.
 func (t *Tensor) Recycle() {
-	if !t.recyclable || t.members.Load() != 0 || t.base == nil && (t.storage.shares.Load() != 0 || t.storage.lender != nil) {
-		t.Release()
+	s := t.storage
+	unused := t.recyclable && t.members.Load() == 0 &&
+		(t.base != nil || s.shares.Load() == 0 && s.lender == nil && s.marks.Load() != markSaved|markForeign)
+	if t.Release(); !unused {
 		return
 	}
-	t.Release()
 	o := (*ownedTensor)(unsafe.Pointer(t))
 	*o = ownedTensor{}
 	spareTensors.Put(o)

@@ -59,7 +59,7 @@ func (t *Tensor) CopyFrom(src *Tensor) error {
 		}
 		defer src.Release()
 	}
-	t.storage.version.Add(1)
+	t.countWrite()
 	copyElements(t, src)
 	return nil
 }

@@ -99,6 +99,8 @@ func (c *Call) castArg(i int, dtype DType) error {
 	switch {
 	case spec.Type != TensorType || v.IsNone() || v.typ == TensorType && v.tensor().dtype == dtype:
 		return nil
+	case spec.Written && v.typ == TensorType:
+		return ErrType.Errorf("%s is written in place, so it cannot be promoted from %v to %v: cast the other operands", spec.Name, v.tensor().dtype, dtype)
 	case spec.Written:
 		return ErrType.Errorf("%s is written in place, so it must be a %v tensor, not %v", spec.Name, dtype, v)
 	case v.typ == TensorType && truncates(v.tensor().dtype, dtype): // it is optional, and so had no vote

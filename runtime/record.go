@@ -155,6 +155,7 @@ func (n *node) keep(t *Tensor, need use) *Tensor {
 	s.lent = true
 	if need == dataUsed && t.storage.retain() {
 		s.history, s.version = history, t.storage.version.Load()
+		t.storage.mark(markSaved)
 	} else {
 		s.storage, s.data = &layoutOnly, nil
 		s.released.Store(true)

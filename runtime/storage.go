@@ -13,6 +13,7 @@ import (
 type storage struct {
 	shares   atomic.Int32  // owners beyond the first; -1 once all have let go
 	version  atomic.Uint32 // counts writes in place
+	marks    atomic.Uint32
 	borrowed bool
 	visiting bool // it came with a visitor, so writes by its owner go uncounted
 	device   Device

@@ -77,7 +77,7 @@ func (c *Call) prepareWrites() error {
 		}
 	}
 	for _, w := range c.writes {
-		w.storage.version.Add(1)
+		w.countWrite()
 	}
 	return nil
 }

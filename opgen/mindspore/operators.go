@@ -34,8 +34,28 @@ func finishOperator(lib *opgen.Library, api *opgen.API, r *opgen.Report) {
 	if len(methods) == 0 && len(api.Overloads) > 0 {
 		r.Errorf(api.Pos, "%s is an operator, but none of its overloads is a method", api.Name).Hintf("add tensor to an interface")
 	}
+	checkReflected(lib, api, r)
 	numberOnLeft := func(o *opgen.Overload) bool { return o.Receiver != nil && o.Receiver.TakesNumber() }
 	if findAPI(lib, api.Operator.Reflection) != nil || !slices.ContainsFunc(methods, numberOnLeft) {
 		api.Operator.Reflection = ""
+	}
+}
+
+// checkReflected refuses a reflected operator that reaches the plain one's op, which would take the operands in the wrong order.
+func checkReflected(lib *opgen.Library, api *opgen.API, r *opgen.Report) {
+	word, reflected := strings.CutPrefix(strings.Trim(api.Name, "_"), "r")
+	if !reflected || !slices.Contains(arithmeticOperators, word) {
+		return
+	}
+	for _, name := range []string{"__" + word + "__", word} {
+		plain := findAPI(lib, name)
+		inPlain := func(o *opgen.Overload) bool {
+			return slices.ContainsFunc(plain.Overloads, func(other *opgen.Overload) bool { return other.Op == o.Op })
+		}
+		if plain != nil && slices.ContainsFunc(api.Overloads, inPlain) {
+			r.Errorf(api.Pos, "%s has an op of %s, so it would not swap its operands", api.Name, name).
+				Hintf("remove it: __%s__ serves for a number on the left too", word)
+			return
+		}
 	}
 }

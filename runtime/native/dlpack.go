@@ -80,6 +80,7 @@ func Export(t *rt.Tensor, versioned, makeCopy bool) (DLPack, error) {
 		return DLPack{}, err
 	}
 
+	owned.Expose()
 	e := &export{tensor: owned}
 	d, manager := DLPack{Versioned: versioned}, C.uintptr_t(cgo.NewHandle(e))
 	if versioned {

@@ -28,3 +28,6 @@ count: {op_yaml: no_base_op.yaml, interface: tensor, varargs: n}
 __add__: {op_yaml: no_group_op.yaml, interface: function}
 __call__: {alias: count}
 unnamed: {op_yaml: no_group_op.yaml, interface: function, CPU: py_method}
+__sub__: {op_yaml: writes_op.yaml, interface: tensor}
+__rsub__: {alias: sub}
+sub: {op_yaml: writes_op.yaml, interface: tensor}

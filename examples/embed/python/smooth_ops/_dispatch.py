@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 from ._handles import RemovableHandle, require_callable
 from ._native import Op, Tensor
 from ._primitive import Primitive
+from ._support import add_members
 
 Function = Callable[..., Any]
 _Function = TypeVar("_Function", bound=Function)
@@ -43,6 +44,12 @@ def add_tensor_methods(methods: type) -> None:
     for name, member in vars(methods).items():
         if hasattr(member, "__wrapped__"):
             setattr(Tensor, name, member)
+    if "__eq__" in vars(Tensor) and "__ne__" not in vars(Tensor):  # or Python would negate a tensor
+        add_members(Tensor, __ne__=_no_inequality)
+
+
+def _no_inequality(*_: object) -> bool:
+    raise TypeError("tensors have == but no !=: add an API named __ne__ to the spec")
 
 
 def register_fallback(name: str, fallback: Function) -> RemovableHandle:

@@ -87,7 +87,13 @@ def _is_numpy_scalar(data: object) -> bool:
     return any(cls.__name__ == "generic" and cls.__module__ == "numpy" for cls in type(data).__mro__)
 
 
+def _require_constant(data: object) -> None:
+    if getattr(data, "requires_grad", False):
+        raise ValueError("the data requires grad, which a new leaf would lose: detach it first")
+
+
 def _as_tensor(data: object) -> Tensor:
+    _require_constant(data)
     try:
         return _detach(data)
     except TypeError:
@@ -101,6 +107,8 @@ def _flatten(data: object) -> tuple[tuple[int, ...], list[Any]]:
     level: list[Any] = [data]
     while True:
         if not set(map(type, level)) <= {bool, int, float, complex, list, tuple}:
+            for item in level:
+                _require_constant(item)
             level = [item.tolist() if hasattr(item, "tolist") else item for item in level]
         nested = [item for item in level if isinstance(item, list | tuple | range)]
         if not nested:
@@ -217,6 +225,7 @@ add_members(
     __int__=lambda self: int(item(self)),
     __float__=lambda self: float(item(self)),
     __complex__=lambda self: complex(item(self)),
-    __array_priority__=1000,  # so that in array + tensor, NumPy leaves the operator to the tensor
+    __format__=lambda self, spec: format(item(self), spec) if spec else repr(self),
+    __array_priority__=-1,  # so that NumPy's scalars leave an operator to the tensor, but its arrays do not
     strides=property(_strides, doc="The step along each axis, in elements."),
 )
