@@ -13,8 +13,28 @@ import (
 	rt "github.com/goopgen/go-opgen/runtime"
 )
 
+// A pick is an op that takes positional args of some types as they are. Unless they are
+// sequences, only the types decide the overload, so a like call need not look for it.
+type pick struct {
+	types uint64
+	op    *rt.Op
+}
+
+// typesOf packs the types of the args, or returns zero if more than those could matter.
+func typesOf(args []rt.Value) uint64 {
+	types := uint64(1)
+	for i := range args {
+		t := args[i].Type()
+		if t > rt.TensorType || i >= 15 {
+			return 0
+		}
+		types = types<<4 | uint64(t)
+	}
+	return types
+}
+
 // callAPI runs the overload that takes the args, or else sets call.object.
-func (c *callee) callAPI(ctx context.Context, call *C.OpgenOpCall, given []rt.Value) (rt.Value, error) {
+func (c *callee) callAPI(ctx context.Context, call *C.OpgenOpCall, given []rt.Value, types uint64) (rt.Value, error) {
 	// Or "array += tensor" would bind the name to a new tensor, and leave the array as it was.
 	if c.way == C.OPGEN_AS_REFLECTED && given[0].Type() == rt.TensorType {
 		call.object, call.falls_back = C.opgen_not_implemented(), 0
@@ -48,6 +68,9 @@ func (c *callee) callAPI(ctx context.Context, call *C.OpgenOpCall, given []rt.Va
 	}
 	if i := slices.IndexFunc(args, isUnknown); i >= 0 && !overload.FallsBack(ctx, args) {
 		return rt.None, rt.ErrType.Errorf("%s: %s must be %s, not %v", c.name, overload.Op.Args[i].Name, anyValue, args[i])
+	}
+	if types != 0 && call.keyword_count == 0 && overload.TakesAsIs(given, args) {
+		c.picked = pick{types, overload.Op}
 	}
 	if resume := pauseFor(overload.Op); resume != nil {
 		defer resume()

@@ -6,7 +6,6 @@ package pybridge
 import "C"
 
 import (
-	"context"
 	"runtime"
 	"slices"
 	"unsafe"
@@ -25,6 +24,7 @@ type callee struct {
 	api      *rt.API
 	way      C.int // into the API
 	name     string
+	picked   pick // by the API's last call that had one
 }
 
 // callees is by id. The GIL is its lock. The first is for a primitive that is its own op.
@@ -67,7 +67,10 @@ func opgenCall(call *C.OpgenOpCall) {
 	opgenReleaseDropped()
 	given := unsafe.Slice(goValue(call.args), call.count)
 	var space [8]rt.Value
-	args := append(space[:0], make([]rt.Value, len(given))...)
+	args := space[:min(len(given), len(space))]
+	if len(given) > len(space) {
+		args = make([]rt.Value, len(given))
+	}
 
 	var in incoming
 	defer in.end()
@@ -89,9 +92,9 @@ func (c *callee) call(call *C.OpgenOpCall, in *incoming, given []native.Value, a
 	for i := range given {
 		switch v := &given[i]; {
 		case v.Type == C.OPGEN_TENSOR && v.Member == 0:
-			args[i] = rt.ValueOf(borrowFromPython(v))
+			args[i] = borrowFromPython(v).Value()
 		case v.Type == C.OPGEN_TENSOR:
-			args[i] = rt.ValueOf(in.tensor(v))
+			args[i] = in.tensor(v).Value()
 		case v.Type != C.OPGEN_REFUSED:
 			args[i] = v.Decode(in.tensor)
 		case c.api != nil && rt.ErrorKind(v.Member) == rt.ErrType:
@@ -101,23 +104,24 @@ func (c *callee) call(call *C.OpgenOpCall, in *incoming, given []native.Value, a
 		}
 	}
 	ctx := contextFor(call.mode)
+	op := c.op
 	if c.api != nil {
-		return c.callAPI(ctx, call, args)
+		types := typesOf(args)
+		if op = c.picked.op; op == nil || types != c.picked.types || call.keyword_count > 0 {
+			return c.callAPI(ctx, call, args, types)
+		}
+		call.falls_back = 0
 	}
-	if resume := pauseFor(c.op); resume != nil {
+	if resume := pauseFor(op); resume != nil {
 		defer resume()
 	}
-	return c.run(ctx, int64(call.primitive), args)
-}
-
-func (c *callee) run(ctx context.Context, primitive int64, args []rt.Value) (rt.Value, error) {
 	switch {
 	case c.function != nil:
 		return c.function(ctx, slices.Clone(args)...) // the copy keeps an op's args off the heap
-	case primitive == 0:
-		return c.op.CallValue(ctx, args...)
+	case call.primitive == 0:
+		return op.CallValue(ctx, args...)
 	}
-	p, err := adapter.Attached(primitive)
+	p, err := adapter.Attached(int64(call.primitive))
 	if err != nil {
 		return rt.None, err
 	}
@@ -126,20 +130,25 @@ func (c *callee) run(ctx context.Context, primitive int64, args []rt.Value) (rt.
 
 // resultTensor hands t to Python. If it was changed in place, it is the very object that the caller passed.
 func resultTensor(t *rt.Tensor, given []native.Value, args []rt.Value) native.Value {
-	for i := range args {
-		if same := findGiven(t, &given[i], args[i]); same != nil {
-			return *same
+	for i, arg := range args {
+		if arg.Tensor() == t {
+			return given[i]
+		}
+		if arg.Type().IsSequence() {
+			if same := findItem(t, &given[i], arg); same != nil {
+				return *same
+			}
 		}
 	}
 	return giveToPython(t)
 }
 
-func findGiven(t *rt.Tensor, given *native.Value, arg rt.Value) *native.Value {
+func findItem(t *rt.Tensor, given *native.Value, arg rt.Value) *native.Value {
 	if arg.Tensor() == t {
 		return given
 	}
 	for i := 0; arg.Type().Elem() == rt.AnyType && i < arg.Len(); i++ {
-		if same := findGiven(t, &given.Items()[i], arg.Index(i)); same != nil {
+		if same := findItem(t, &given.Items()[i], arg.Index(i)); same != nil {
 			return same
 		}
 	}

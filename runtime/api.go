@@ -104,6 +104,19 @@ func (o *Overload) fallsBackOn(ctx context.Context, args []Value) bool {
 	return slices.Contains(o.FallbackOn, deviceOf(ctx, args))
 }
 
+// TakesAsIs reports whether [API.Run] comes to calling the op with a request's own args, on any device.
+func (o *Overload) TakesAsIs(given, matched []Value) bool {
+	if o.FallbackOn != nil || len(given) == 0 || &matched[0] != &given[0] {
+		return false
+	}
+	for i, v := range given {
+		if v.typ != 0 && o.Op.Args[i].widen(v) != v {
+			return false
+		}
+	}
+	return true
+}
+
 func deviceOf(ctx context.Context, args []Value) Device {
 	for _, v := range args {
 		var space [2]*Tensor

@@ -82,7 +82,7 @@ func (b *Backward) Dout(i int) Value {
 		}
 	}
 	if op.Returns[i].Type.isOneTensor() {
-		return tensorValue(b.dout(first))
+		return b.dout(first).Value()
 	}
 	result, start := b.node.values[len(op.Args)+i], first
 	douts := Must(result.MapTensors(func(*Tensor) (*Tensor, error) {

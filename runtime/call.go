@@ -17,7 +17,7 @@ type Call struct {
 	dtype     DType
 
 	// What bind found. Most calls need no promotion, copy or broadcast, and skip them.
-	recording bool    // some tensor requires grad, and after startRecording, the call will be a node
+	recording bool    // some tensor requires grad, and once that is checked, the call will be a node
 	first     *Tensor // it decides the device
 	common    DType   // the element type of all tensors, or mixed
 	dense     bool    // all tensors are contiguous and aligned
@@ -67,7 +67,10 @@ func (c *Call) Arg(i int) Value { return c.args[i] }
 func (c *Call) Args() []Value { return c.args }
 
 // ArgAs returns argument i of a call as a T, as [As] does.
-func ArgAs[T Native](c *Call, i int) T { return As[T](c.args[i]) }
+func ArgAs[T Native](c *Call, i int) (x T) {
+	c.args[i].assignTo(&x)
+	return x
+}
 
 // Tensor returns argument i, which is a tensor, or nil if it is absent.
 func (c *Call) Tensor(i int) *Tensor { return c.args[i].Tensor() }
@@ -145,7 +148,11 @@ func (op *Op) call(ctx context.Context, p *Primitive, results, args []Value) (er
 	if err := c.run(args); err != nil {
 		return err
 	}
-	copy(results, c.results)
+	if len(results) == 1 { // copy is a call into Go's runtime
+		results[0] = c.results[0]
+	} else {
+		copy(results, c.results)
+	}
 	finished = true
 	return nil
 }
@@ -154,9 +161,12 @@ func (c *Call) run(args []Value) error {
 	if err := c.bind(args); err != nil {
 		return err
 	}
-	if err := c.startRecording(); err != nil {
-		return err
+	if c.op.plan.written != nil {
+		if err := c.findWrites(); err != nil {
+			return err
+		}
 	}
+	c.recording = c.recording && !c.op.NonDifferentiable && GradEnabled(c.ctx)
 	if err := c.resolveElements(); err != nil {
 		return err
 	}

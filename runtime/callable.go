@@ -139,7 +139,7 @@ func (c *Call) ReturnAll(result Value) error {
 			if err != nil {
 				return argError("the kernel's result "+c.op.Returns[i].Name, err)
 			}
-			v = tensorValue(t)
+			v = t.Value()
 		}
 		if err := checkLike(v, c.results[i]); err != nil {
 			c.lendUnlessLent(result)

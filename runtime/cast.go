@@ -111,7 +111,7 @@ func (c *Call) sequencesToTensors() error {
 		for j, n := range As[[]int](v) {
 			Data[int64](t)[j] = int64(n)
 		}
-		c.args[i] = tensorValue(t)
+		c.args[i] = t.Value()
 		if err := c.admit(spec, t); err != nil {
 			return err
 		}

@@ -95,6 +95,6 @@ func (c *Call) broadcast(arg int) error {
 			spec.Name, shape.Format(t.Shape()), shape.Format(dims))
 	}
 	t, err := c.temporary(trackedExpand(t, dims, at, c.recording))
-	c.args[arg] = tensorValue(t)
+	c.args[arg] = t.Value()
 	return err
 }

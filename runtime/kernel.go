@@ -157,8 +157,8 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 		if table.fault != nil {
 			return nil, table.fault
 		}
-		for _, r := range slices.Backward(table.overrides) {
-			if r.device == device && (r.dtypes[0] == 0 || slices.Contains(r.dtypes, dtype)) {
+		for i := len(table.overrides) - 1; i >= 0; i-- {
+			if r := table.overrides[i]; r.device == device && (r.dtypes[0] == 0 || slices.Contains(r.dtypes, dtype)) {
 				return &r.kernel, nil
 			}
 		}

@@ -25,7 +25,7 @@ func (c *Call) Declare(i int, meta Meta) error {
 	if err != nil {
 		return KindOf(err).Errorf("%s: %w", r.Name, err)
 	}
-	t.recyclable, c.results[i] = true, tensorValue(t)
+	t.recyclable, c.results[i] = true, t.Value()
 	c.addWork(t.length)
 	return nil
 }

@@ -277,12 +277,12 @@ func (p *pass) runHook(hook Callable, grad **Tensor) (err error) {
 	}
 	// A hook that writes in place must not change what other variables share.
 	replace(Must(privateOwner(*grad, p.CreateGraph)))
-	result, err := hook.Call(p.ctx, tensorValue(*grad))
+	result, err := hook.Call(p.ctx, (*grad).Value())
 	if err != nil || result.IsNone() || result.Tensor() == *grad {
 		return err
 	}
 	defer result.Release()
-	if err := checkLike(result, tensorValue(*grad)); err != nil {
+	if err := checkLike(result, (*grad).Value()); err != nil {
 		return KindOf(err).Errorf("its result %w", err)
 	}
 	adopted := Must(p.adopt(result.tensor()))

@@ -5,18 +5,6 @@ import (
 	"slices"
 )
 
-// startRecording decides whether a call with bound args becomes a node.
-func (c *Call) startRecording() error {
-	if c.op.plan.written != nil {
-		c.findWrites()
-		if err := c.checkWrittenHistories(); err != nil {
-			return err
-		}
-	}
-	c.recording = c.recording && !c.op.NonDifferentiable && GradEnabled(c.ctx)
-	return nil
-}
-
 func (v Value) requiresGrad() bool {
 	for t := range v.Tensors {
 		if t.RequiresGrad() {
@@ -105,7 +93,7 @@ func (n *node) save(values []Value) (heavy bool) {
 		switch v := values[i]; {
 		case need == unused:
 		case v.typ == TensorType:
-			n.values[i] = tensorValue(n.keep(v.tensor(), need))
+			n.values[i] = n.keep(v.tensor(), need).Value()
 		default:
 			n.values[i], _ = v.mapLeaves(true, func(t *Tensor) (*Tensor, error) { return n.keep(t, need), nil })
 		}

@@ -31,7 +31,7 @@ func ValueOf[T Native](x T) Value {
 	switch p := any(&x).(type) { // x itself would be boxed on the heap
 	case **Tensor:
 		if *p != nil {
-			return tensorValue(*p)
+			return (*p).Value()
 		}
 	case *bool:
 		if *p {
@@ -100,7 +100,8 @@ func (v Value) Object() any {
 	return *(*any)(v.ptr)
 }
 
-func tensorValue(t *Tensor) Value { return Value{typ: TensorType, ptr: unsafe.Pointer(t)} }
+// Value is [ValueOf] for a tensor that is not nil, and costs less.
+func (t *Tensor) Value() Value { return Value{typ: TensorType, ptr: unsafe.Pointer(t)} }
 
 func valueAt[T bool | int | float64 | string](p *T) Value {
 	if p == nil {

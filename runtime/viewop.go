@@ -23,7 +23,9 @@ func (c *Call) ReturnLayout(layout Layout, err error) error {
 	if err == nil {
 		var view *Tensor
 		view, err = c.makeView(&c.layouts[0])
-		c.results[0] = ValueOf(view)
+		if err == nil {
+			c.results[0] = view.Value()
+		}
 	}
 	return err
 }

@@ -43,7 +43,7 @@ func (v Value) MapTensors(f func(*Tensor) (*Tensor, error)) (Value, error) {
 func (v Value) mapLeaves(copyAll bool, f func(*Tensor) (*Tensor, error)) (Value, error) {
 	if v.typ == TensorType {
 		t, err := f(v.tensor())
-		return tensorValue(t), err
+		return t.Value(), err
 	}
 	if elem := v.typ.Elem(); !v.typ.IsSequence() || elem != TensorType && elem != AnyType && !copyAll {
 		return v, nil
@@ -52,7 +52,7 @@ func (v Value) mapLeaves(copyAll bool, f func(*Tensor) (*Tensor, error)) (Value,
 	for i := range mapped {
 		item := v.Index(i)
 		if v.typ.Elem() == TensorType {
-			item = tensorValue(item.tensor()) // let f see a nil
+			item = item.tensor().Value() // let f see a nil
 		}
 		var err error
 		if mapped[i], err = item.mapLeaves(copyAll, f); err != nil {

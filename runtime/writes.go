@@ -10,8 +10,8 @@ type write struct {
 	arg int
 }
 
-// findWrites lists the tensors that the kernel will change.
-func (c *Call) findWrites() {
+// findWrites lists the tensors that the kernel will change, and refuses a write that a graph could not account for.
+func (c *Call) findWrites() error {
 	for _, i := range c.op.plan.written {
 		if v := c.args[i]; v.typ == TensorType {
 			c.writes = append(c.writes, write{v.tensor(), i})
@@ -21,10 +21,6 @@ func (c *Call) findWrites() {
 			}
 		}
 	}
-}
-
-// checkWrittenHistories refuses a write that a graph could not account for.
-func (c *Call) checkWrittenHistories() error {
 	for _, w := range c.writes {
 		if !c.recording && w.root().history == nil || !GradEnabled(c.ctx) {
 			continue

@@ -85,7 +85,11 @@ func (e *evaluator) dims(x *Expr) []int {
 	case listKind:
 		out := e.scratch(len(x.args) + 8)
 		for _, item := range x.args {
-			out = append(out, e.dims(item)...)
+			if item.isDims() {
+				out = append(out, e.dims(item)...)
+			} else {
+				out = append(out, e.int(item))
+			}
 		}
 		return out
 	}
