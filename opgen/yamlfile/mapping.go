@@ -64,7 +64,17 @@ func merge(merged, own []Node) []Node {
 
 // Has reports whether n is a mapping with the key.
 func (n Node) Has(key string) bool {
-	return n.IsMapping() && slices.ContainsFunc(n.Entries(), func(e Node) bool { return e.Key.Name == key })
+	if !n.IsMapping() {
+		return false
+	}
+	for pair := range slices.Chunk(n.node.Content, 2) {
+		if name := n.at(pair[0]).node; name.Tag == "!!merge" {
+			return slices.ContainsFunc(n.Entries(), func(e Node) bool { return e.Key.Name == key })
+		} else if name.Value == key {
+			return true
+		}
+	}
+	return false
 }
 
 // Fields is a mapping whose keys are from a fixed set.
@@ -98,6 +108,12 @@ func (n Node) Fields(known ...string) Fields {
 			n.report.Warnf(key.Pos, "unknown key %q is ignored", key.Name).Suggest(key.Name, known)
 		}
 	}
+	return f
+}
+
+// Named says what to call the mapping, for one that is an item of a list and has its name inside.
+func (f Fields) Named(name opgen.Ident) Fields {
+	f.owner.Key = name
 	return f
 }
 

@@ -69,7 +69,7 @@ def test_an_optional_member_has_no_vote():
     call = cache("float16", "float16", "float32", "float16")
     with pytest.raises(TypeError, match="Float32, which cannot be converted to data type Float16"):
         call.run(MINDSPORE)
-    with pytest.raises(TypeError, match="key_cache is written in place, so it must be a float16"):
+    with pytest.raises(TypeError, match="key_cache is written in place, so it cannot be promoted"):
         call.run(OPGEN)
 
 
