@@ -95,6 +95,12 @@ func Generate(lib *opgen.Library, targets ...Target) (Output, error) {
 	for _, target := range targets {
 		jobs = append(jobs, target.Jobs(lib)...)
 	}
+	files, err := Render(jobs)
+	return Output{lib.Name, files}, err
+}
+
+// Render runs the jobs, and returns their files sorted by path.
+func Render(jobs []Job) ([]File, error) {
 	files := make([]File, len(jobs))
 	err := inParallel(len(jobs), func(i int) error {
 		content, err := jobs[i].Render()
@@ -105,7 +111,7 @@ func Generate(lib *opgen.Library, targets ...Target) (Output, error) {
 		return nil
 	})
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return Output{lib.Name, files}, err
+	return files, err
 }
 
 func inParallel(n int, do func(i int) error) error {

@@ -45,8 +45,13 @@ func HashShards(ops []*opgen.Op, count int) []Shard {
 		if count == 1 {
 			return ""
 		}
-		hash := fnv.New32a()
-		hash.Write([]byte(op.Name))
-		return fmt.Sprintf("_%02d", (hash.Sum32()>>8)%uint32(count))
+		return fmt.Sprintf("_%02d", ShardOf(op.Name, count))
 	})
+}
+
+// ShardOf returns the shard of a name, among so many.
+func ShardOf(name string, count int) int {
+	hash := fnv.New32a()
+	hash.Write([]byte(name))
+	return int((hash.Sum32() >> 8) % uint32(count))
 }

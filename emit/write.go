@@ -125,13 +125,33 @@ func remove(root *os.Root, name string) error {
 // Replace gives a built file, such as an object, its content in one step, unless
 // it has it already. A process that has the old file open keeps the old content.
 // Whether the file may be replaced is for the caller to know, under a [Lock].
-func Replace(name string, content []byte) error {
-	if old, err := os.ReadFile(name); err == nil && bytes.Equal(old, content) {
-		return nil
+func Replace(name string, content []byte) error { return Overwrite([]File{{name, content}}) }
+
+// Overwrite is [Replace] for several files, whose paths are the system's own.
+// If one cannot be written, none is replaced.
+func Overwrite(files []File) error {
+	staged := make([]string, len(files))
+	err := inParallel(len(files), func(i int) error {
+		name, content := files[i].Path, files[i].Content
+		if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("cannot write %s: it is not a regular file", name)
+		}
+		if old, err := os.ReadFile(name); err == nil && bytes.Equal(old, content) {
+			return nil
+		}
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return err
+		}
+		staged[i] = filepath.Join(filepath.Dir(name), fmt.Sprintf("%s-%d-%d", stagingName, os.Getpid(), i))
+		return os.WriteFile(staged[i], content, 0o666)
+	})
+	for i, name := range staged {
+		if name != "" && err == nil {
+			err = os.Rename(name, files[i].Path)
+		}
+		if name != "" && err != nil {
+			_ = os.Remove(name) // the first error is the one to tell
+		}
 	}
-	staged := filepath.Join(filepath.Dir(name), stagingName+"-"+filepath.Base(name))
-	if err := os.WriteFile(staged, content, 0o666); err != nil {
-		return errors.Join(err, os.RemoveAll(staged))
-	}
-	return os.Rename(staged, name)
+	return err
 }

@@ -21,6 +21,7 @@ type Diagnostic struct {
 // A Report gathers the diagnostics of one run. It is safe for concurrent use.
 type Report struct {
 	Strict bool // warnings count as errors
+	Quiet  bool // warnings are left out of the text
 
 	mu   sync.Mutex
 	list []*Diagnostic
@@ -63,7 +64,9 @@ func (r *Report) Errors() int {
 func (r *Report) String() string {
 	var text strings.Builder
 	for _, d := range r.Diagnostics() {
-		text.WriteString(d.String())
+		if !d.Warning || !r.Quiet {
+			text.WriteString(d.String())
+		}
 	}
 	return text.String()
 }

@@ -27,7 +27,7 @@ func main() {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(), buildCommand(), envCommand(), irCommand(), initCommand())
+	root.AddCommand(generateCommand(), buildCommand(), envCommand(), irCommand(), paddleCommand(), initCommand())
 
 	started := false // cobra has accepted the call
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }

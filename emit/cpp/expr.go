@@ -14,6 +14,9 @@ func (t *Template) spell(p *printer) {
 	p.Inline(func() { p.List("<", ">", len(t.Args), true, func(i int) { t.Args[i].spell(p) }) })
 }
 
+// As an expression, it is the arg of a macro.
+func (t *Template) expr(p *printer) { t.spell(p) }
+
 func (c Const) spell(p *printer) {
 	if _, ok := c.Of.(Pointer); ok {
 		c.Of.spell(p)
@@ -67,54 +70,191 @@ func (n Int) expr(p *printer) {
 	p.Write(strconv.FormatInt(int64(n), 10))
 }
 
+func (n Long) expr(p *printer) {
+	if Int(n).expr(p); n != math.MinInt64 {
+		p.Write("L")
+	}
+}
+
+func (x Float) expr(p *printer) {
+	Real(x).expr(p)
+	p.Write("f")
+}
+
+func (x Real) expr(p *printer) {
+	text := strconv.FormatFloat(float64(x), 'g', -1, 64)
+	if p.Write(text); !strings.ContainsAny(text, ".e") {
+		p.Write(".0")
+	}
+}
+
 func (s Str) expr(p *printer) {
-	var quoted strings.Builder
-	for _, c := range []byte(s) {
+	p.Write(`"`)
+	plain := 0
+	for i, c := range []byte(s) {
+		escape := ""
 		switch {
 		case c == '"' || c == '\\' || c == '?': // two question marks would start a trigraph
-			quoted.Write([]byte{'\\', c})
-		case c < ' ' || c > '~':
-			fmt.Fprintf(&quoted, `\%03o`, c) // unlike a hex escape, this one ends by itself
+			escape = `\` + string(c)
+		case c < ' ' || c > '~' || c == '*' && p.inComment:
+			escape = fmt.Sprintf(`\%03o`, c) // unlike a hex escape, this one ends by itself
 		default:
-			quoted.WriteByte(c)
+			continue
 		}
+		p.Write(string(s[plain:i]), escape)
+		plain = i + 1
 	}
-	p.Write(`"`, quoted.String(), `"`)
+	p.Write(string(s[plain:]), `"`)
 }
 
 func (b Braces) expr(p *printer) {
 	p.List("{", "}", len(b), false, func(i int) { b[i].expr(p) })
 }
 
-func (c *Call) expr(p *printer) {
-	c.Func.expr(p)
-	p.List("(", ")", len(c.Args), true, func(i int) { c.Args[i].expr(p) })
+func (p *printer) args(args []Expr) {
+	p.List("(", ")", len(args), true, func(i int) { args[i].expr(p) })
 }
 
+func (c *Call) expr(p *printer) {
+	c.Func.expr(p)
+	p.args(c.Args)
+}
+
+func (c *TemplateCall) expr(p *printer) {
+	(&Template{c.Func, c.TypeArgs}).spell(p)
+	p.args(c.Args)
+}
+
+func (c *Construct) expr(p *printer) {
+	if c.Type.spell(p); c.Braced {
+		Braces(c.Args).expr(p)
+	} else {
+		p.args(c.Args)
+	}
+}
+
+func (a *Apply) expr(p *printer) {
+	p.Fit(func() { p.operand(a.Func, postfixPrecedence) })
+	p.Fit(func() { p.args(a.Args) })
+}
+
+func (x *Index) expr(p *printer) {
+	p.operand(x.Of, postfixPrecedence)
+	p.Write("[")
+	x.Key.expr(p)
+	p.Write("]")
+}
+
+func (l *Lambda) expr(p *printer) {
+	p.Write("[]")
+	p.Inline(func() { p.params(l.Params) })
+	p.Broken(func() { p.block(l.Body) })
+}
+
+// A chain of calls that does not fit has one call a line.
 func (c *MethodCall) expr(p *printer) {
-	if _, ok := c.Of.(*Binary); ok {
-		(&Call{Args: []Expr{c.Of}}).expr(p)
-	} else {
-		c.Of.expr(p)
+	member := func() {
+		if c.Arrow {
+			p.Write("->")
+		} else {
+			p.Write(".")
+		}
+		if name := (Name{Name: c.Name}); c.TypeArgs == nil {
+			name.expr(p)
+		} else {
+			(&Template{name, c.TypeArgs}).spell(p)
+		}
+		p.args(c.Args)
 	}
-	p.Write(".")
-	if name := (Name{Name: c.Name}); c.TypeArgs == nil {
-		name.expr(p)
-	} else {
-		(&Template{name, c.TypeArgs}).spell(p)
+	_, onName := c.Of.(Name)
+	if p.IsFlat() || onName {
+		p.operand(c.Of, postfixPrecedence)
+		member()
+		return
 	}
-	(&Call{Args: c.Args}).expr(p)
+	p.Fit(func() { p.operand(c.Of, postfixPrecedence) })
+	p.continued(member)
+}
+
+// continued prints the rest of an expression on a new line.
+func (p *printer) continued(rest func()) {
+	p.Line()
+	p.Indented(4, func() { p.Fit(rest) })
+}
+
+func precedence(e Expr) int {
+	switch e := e.(type) {
+	case *Binary:
+		return e.Op.precedence
+	case *Conditional:
+		return conditionalPrecedence
+	case *Unary:
+		return prefixPrecedence
+	case Int, Long, Float, Real: // it may have a sign
+		return prefixPrecedence
+	}
+	return postfixPrecedence
+}
+
+// operand brackets e if it binds less tightly than least.
+func (p *printer) operand(e Expr, least int) {
+	if precedence(e) < least {
+		p.Write("(")
+		defer p.Write(")")
+	}
+	e.expr(p)
+}
+
+func (u *Unary) expr(p *printer) {
+	p.Write(u.Op.symbol)
+	if _, doubled := u.Of.(*Unary); doubled || isNegative(u.Of) {
+		p.operand(u.Of, postfixPrecedence)
+	} else {
+		p.operand(u.Of, prefixPrecedence)
+	}
+}
+
+func isNegative(e Expr) bool {
+	switch e := e.(type) {
+	case Int:
+		return e < 0
+	case Long:
+		return e < 0
+	case Float:
+		return math.Signbit(float64(e))
+	case Real:
+		return math.Signbit(float64(e))
+	}
+	return false
 }
 
 func (b *Binary) expr(p *printer) {
-	operand := func(e Expr, least int) {
-		if inner, ok := e.(*Binary); ok && inner.Op.precedence < least {
-			p.Write("(")
-			defer p.Write(")")
-		}
-		e.expr(p)
+	right := func() { p.operand(b.Right, b.Op.precedence+1) }
+	if p.IsFlat() || b.Op != And && b.Op != Or {
+		p.operand(b.Left, b.Op.precedence)
+		p.Write(" ", b.Op.symbol, " ")
+		right()
+		return
 	}
-	operand(b.Left, b.Op.precedence)
-	p.Write(" ", b.Op.symbol, " ")
-	operand(b.Right, b.Op.precedence+1)
+	p.Fit(func() { p.operand(b.Left, b.Op.precedence) })
+	p.Write(" ", b.Op.symbol)
+	p.continued(right)
+}
+
+func (c *Conditional) expr(p *printer) {
+	p.Fit(func() {
+		p.operand(c.If, conditionalPrecedence+1)
+		p.Write(" ? ")
+		p.operand(c.Then, conditionalPrecedence+1)
+	})
+	otherwise := func() {
+		p.Write(": ")
+		p.operand(c.Else, conditionalPrecedence)
+	}
+	if p.IsFlat() {
+		p.Write(" ")
+		otherwise()
+	} else {
+		p.continued(otherwise)
+	}
 }

@@ -10,7 +10,8 @@ import (
 
 type printer struct {
 	layout.Printer
-	includes map[string]bool
+	includes  map[string]bool
+	inComment bool
 }
 
 // Bytes returns the file's source.
@@ -19,10 +20,7 @@ func (f *File) Bytes() []byte {
 	for _, include := range f.Includes {
 		body.includes[include] = true
 	}
-	for _, d := range f.Decls {
-		body.Line()
-		d.decl(&body)
-	}
+	body.decls(f.Decls)
 
 	var head printer
 	head.comment("//", f.Comment)
@@ -54,17 +52,87 @@ func (p *printer) comment(marker, text string) {
 
 // statement prints a line, or more if it has a list that does not fit.
 func (p *printer) statement(doc string, body func()) {
-	p.comment("///", doc)
+	if doc != "" {
+		p.comment("///", doc)
+	}
 	p.Fit(body)
 	p.Line(";")
 }
 
+// decls puts an empty line before each, except within a run of macros or after a listing.
+func (p *printer) decls(decls []Decl) {
+	var previous Decl
+	for _, d := range decls {
+		_, isMacro := d.(*Macro)
+		_, followsMacro := previous.(*Macro)
+		if _, followsListing := previous.(*Listing); !followsListing && (!isMacro || !followsMacro) {
+			p.Line()
+		}
+		d.decl(p)
+		previous = d
+	}
+}
+
+func (p *printer) template(params []string) {
+	if len(params) > 0 {
+		p.Line("template <class ", strings.Join(params, ", class "), ">")
+	}
+}
+
+func (c *Class) decl(p *printer) {
+	p.template(c.TypeParams)
+	p.Write("class ", c.Name, " : public ")
+	c.Base.spell(p)
+	p.Line(" {")
+	section := func(access string, members []Decl) {
+		for i, member := range members {
+			if i == 0 {
+				p.Line(" ", access, ":")
+			} else {
+				p.Line()
+			}
+			p.Indented(2, func() { member.decl(p) })
+		}
+	}
+	if section("public", c.Public); len(c.Public) > 0 && len(c.Protected) > 0 {
+		p.Line()
+	}
+	section("protected", c.Protected)
+	p.Line("};")
+}
+
+func (i *Inherit) decl(p *printer) {
+	name, _ := i.Base.(Name)
+	if template, ok := i.Base.(*Template); ok {
+		name = template.Of
+	}
+	p.Write("using ")
+	i.Base.spell(p)
+	p.Line("::", name.Name[strings.LastIndexByte(name.Name, ':')+1:], ";")
+}
+
+func (a *Alias) decl(p *printer) { p.Line("namespace ", a.Name, " = ", a.Namespace, ";") }
+
+func (m *Macro) decl(p *printer) { Do{m.Call}.stmt(p) }
+
+func (l *Listing) decl(p *printer) {
+	p.Line("/*")
+	for _, line := range layout.CommentLines(strings.NewReplacer("*/", "* /", "/*", "/ *").Replace(l.Title), layout.Width) {
+		p.Line(line)
+	}
+	p.inComment = true
+	p.Inline(func() {
+		for _, item := range l.Items {
+			item.stmt(p)
+		}
+	})
+	p.inComment = false
+	p.Line("*/")
+}
+
 func (n *Namespace) decl(p *printer) {
 	p.Line("namespace ", n.Name, " {")
-	for _, d := range n.Decls {
-		p.Line()
-		d.decl(p)
-	}
+	p.decls(n.Decls)
 	p.Line()
 	p.Line("}  // namespace ", n.Name)
 }
@@ -96,9 +164,7 @@ func (e *Enum) decl(p *printer) {
 
 func (u *Using) decl(p *printer) {
 	p.comment("///", u.Doc)
-	if len(u.TypeParams) > 0 {
-		p.Line("template <class ", strings.Join(u.TypeParams, ", class "), ">")
-	}
+	p.template(u.TypeParams)
 	p.statement("", func() {
 		p.Write("using ", u.Name, " = ")
 		u.Type.spell(p)
@@ -132,30 +198,27 @@ func (f *Func) decl(p *printer) {
 		if f.Inline {
 			p.Write("inline ")
 		}
-		f.Type.Result.spell(p)
-		p.Write(" ", f.Name)
+		if f.Type.Result != nil {
+			f.Type.Result.spell(p)
+			p.Write(" ")
+		}
+		p.Write(f.Name)
 		p.params(f.Type.Params)
+		if f.Const {
+			p.Write(" const")
+		}
+		if f.Override {
+			p.Write(" override")
+		}
 	})
 	if f.Body == nil {
 		p.Line(";")
 		return
 	}
-	p.Line(" {")
-	p.Indented(2, func() {
-		for _, s := range f.Body {
-			s.stmt(p)
-		}
-	})
-	p.Line("}")
+	p.block(f.Body)
+	p.Line()
 }
 
 func (a *StaticAssert) decl(p *printer) {
 	p.statement("", func() { (&Call{Name{Name: "static_assert"}, []Expr{a.Condition, Str(a.Message)}}).expr(p) })
-}
-
-func (r *Return) stmt(p *printer) {
-	p.statement("", func() {
-		p.Write("return ")
-		r.Value.expr(p)
-	})
 }

@@ -30,6 +30,8 @@ type Name struct{ Name, Include string }
 
 // Common names.
 var (
+	Auto   = Name{Name: "auto"}
+	This   = Name{Name: "this"}
 	Void   = Name{Name: "void"}
 	Bool   = Name{Name: "bool"}
 	Char   = Name{Name: "char"}
@@ -53,6 +55,29 @@ type (
 		Members []Decl
 	}
 
+	// A Class defines a class with one public base. With TypeParams it is a template.
+	Class struct {
+		TypeParams        []string
+		Name              string
+		Base              Type
+		Public, Protected []Decl
+	}
+
+	// An Inherit takes over the constructors of a base class.
+	Inherit struct{ Base Type }
+
+	// An Alias gives a namespace another name.
+	Alias struct{ Name, Namespace string }
+
+	// A Macro is a call of one that declares something, with any calls chained to it.
+	Macro struct{ Call Expr }
+
+	// A Listing is statements in a comment, one a line, for a tool to read.
+	Listing struct {
+		Title string
+		Items []Stmt
+	}
+
 	// An Enum defines a scoped enum, whose members count from zero.
 	Enum struct {
 		Doc     string
@@ -68,7 +93,7 @@ type (
 		Type       Type
 	}
 
-	// A Var declares a variable or a data member. Value may be nil.
+	// A Var declares a variable or a data member. It is also a statement. Value may be nil.
 	Var struct {
 		Doc       string
 		Static    bool
@@ -78,14 +103,15 @@ type (
 		Value     Expr
 	}
 
-	// A Func defines a function, or with no Body declares it.
+	// A Func defines a function, or with no Body declares it. A constructor has no result.
 	Func struct {
-		Doc     string
-		ExternC bool
-		Inline  bool
-		Name    string
-		Type    FuncType
-		Body    []Stmt
+		Doc             string
+		ExternC         bool
+		Inline          bool
+		Const, Override bool
+		Name            string
+		Type            FuncType
+		Body            []Stmt
 	}
 
 	// A StaticAssert stops the compiler with Message unless Condition holds.
@@ -95,8 +121,26 @@ type (
 	}
 )
 
-// A Return leaves a function.
-type Return struct{ Value Expr }
+// Statements.
+type (
+	// A Return leaves a function.
+	Return struct{ Value Expr }
+	// Do evaluates an expression.
+	Do struct{ Value Expr }
+
+	// An If runs Then if its condition holds.
+	If struct {
+		Condition Expr
+		Then      []Stmt
+	}
+
+	// A For runs Body with a reference to each item of a range.
+	For struct {
+		Item  string
+		Range Expr
+		Body  []Stmt
+	}
+)
 
 // Types.
 type (
@@ -131,6 +175,12 @@ type Param struct {
 type (
 	// Int is an integer literal.
 	Int int64
+	// Long is one of type long.
+	Long int64
+	// Float is a finite literal of type float.
+	Float float64
+	// Real is one of type double.
+	Real float64
 	// Str is a string literal.
 	Str string
 	// Braces is a braced list of initialisers.
@@ -142,9 +192,48 @@ type (
 		Args []Expr
 	}
 
-	// A MethodCall is Of.Name<TypeArgs...>(Args...).
+	// A TemplateCall is Func<TypeArgs...>(Args...), as a cast is.
+	TemplateCall struct {
+		Func     Name
+		TypeArgs []Type
+		Args     []Expr
+	}
+
+	// A Construct is Type(Args...), or Type{Args...} if it is Braced.
+	Construct struct {
+		Type   Type
+		Braced bool
+		Args   []Expr
+	}
+
+	// An Apply calls the value of an expression.
+	Apply struct {
+		Func Expr
+		Args []Expr
+	}
+
+	// An Index is Of[Key].
+	Index struct{ Of, Key Expr }
+
+	// A Lambda captures nothing.
+	Lambda struct {
+		Params []Param
+		Body   []Stmt
+	}
+
+	// A Unary is Op Of.
+	Unary struct {
+		Op Prefix
+		Of Expr
+	}
+
+	// A Conditional is If ? Then : Else.
+	Conditional struct{ If, Then, Else Expr }
+
+	// A MethodCall is Of.Name<TypeArgs...>(Args...), or with Arrow the same through a pointer.
 	MethodCall struct {
 		Of       Expr
+		Arrow    bool
 		Name     string
 		TypeArgs []Type
 		Args     []Expr
@@ -166,6 +255,33 @@ type Operator struct {
 
 // The operators.
 var (
-	BitOr = Operator{"|", 1}
-	Equal = Operator{"==", 2}
+	Assign    = Operator{"=", 1}
+	Or        = Operator{"||", 3}
+	And       = Operator{"&&", 4}
+	BitOr     = Operator{"|", 5}
+	Equal     = Operator{"==", 6}
+	Greater   = Operator{">", 7}
+	ShiftLeft = Operator{"<<", 8}
+	Plus      = Operator{"+", 9}
+	Minus     = Operator{"-", 9}
+	Times     = Operator{"*", 10}
+	Divide    = Operator{"/", 10}
+	Modulo    = Operator{"%", 10}
+)
+
+// The precedences of what is no [Operator].
+const (
+	conditionalPrecedence = 2
+	prefixPrecedence      = 11
+	postfixPrecedence     = 12
+)
+
+// A Prefix is the operator of a [Unary].
+type Prefix struct{ symbol string }
+
+// The prefixes.
+var (
+	Not       = Prefix{"!"}
+	Negate    = Prefix{"-"}
+	AddressOf = Prefix{"&"}
 )

@@ -56,21 +56,29 @@ func (p *Printer) Fit(body func()) {
 }
 
 func (p *Printer) tryFlat(body func()) bool {
-	mark := len(p.text)
+	mark, lineStart := len(p.text), p.lineStart
 	p.flat = true
 	body()
 	p.flat = false
 	if len(p.text)-p.lineStart < Width { // leaves room for a comma
 		return true
 	}
-	p.text = p.text[:mark]
+	p.text, p.lineStart = p.text[:mark], lineStart
 	return false
 }
 
+// IsFlat reports whether lists stay on their line for now.
+func (p *Printer) IsFlat() bool { return p.flat }
+
 // Inline runs body with every list on one line, however long.
-func (p *Printer) Inline(body func()) {
+func (p *Printer) Inline(body func()) { p.with(true, body) }
+
+// Broken runs body, which prints whole lines, free of any Fit around it.
+func (p *Printer) Broken(body func()) { p.with(false, body) }
+
+func (p *Printer) with(flat bool, body func()) {
 	was := p.flat
-	p.flat = true
+	p.flat = flat
 	body()
 	p.flat = was
 }

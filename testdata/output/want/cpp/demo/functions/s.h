@@ -18,9 +18,8 @@ inline opgen::Tensor Scale(opgen::Caller on, const opgen::Tensor& x, double fact
 inline std::tuple<opgen::Tensor, opgen::Handle> Share(
     opgen::Caller on, const opgen::Tensor& x, std::string_view group
 ) {
-  return opgen::Call(
-      on, "demo", "share", {x, group}
-  ).as<std::tuple<opgen::Tensor, opgen::Handle>>();
+  return opgen::Call(on, "demo", "share", {x, group})
+      .as<std::tuple<opgen::Tensor, opgen::Handle>>();
 }
 
 }  // namespace demo::functions

@@ -16,9 +16,8 @@ namespace demo::functions {
 inline std::tuple<opgen::Tensor, std::int64_t> Unique(
     opgen::Caller on, const opgen::Operand& x, std::optional<bool> sorted = std::nullopt
 ) {
-  return opgen::Call(
-      on, "demo", "unique", {x, sorted}
-  ).as<std::tuple<opgen::Tensor, std::int64_t>>();
+  return opgen::Call(on, "demo", "unique", {x, sorted})
+      .as<std::tuple<opgen::Tensor, std::int64_t>>();
 }
 
 }  // namespace demo::functions
