@@ -20,8 +20,11 @@ linters:
           files: ["${base-path}/emit/**", "!$test"]
           deny:
             - {pkg: gopkg.in/yaml.v3, desc: emit knows no YAML}
-            - {pkg: github.com/goopgen/go-opgen/opgen/, desc: emit knows no dialect}
             - {pkg: text/template, desc: code is built as trees}
+        dialects:
+          files: ["${base-path}/emit/**", "!${base-path}/emit/paddletarget/**", "!$test"]
+          deny:
+            - {pkg: github.com/goopgen/go-opgen/opgen/, desc: only the target for Paddle's own build knows a dialect}
         run-time:
           files: ["${base-path}/runtime/**", "${base-path}/pybridge/**"]
           deny:

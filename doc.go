@@ -6,9 +6,11 @@
 //	opgen              the model, its checks and diagnostics
 //	opgen/yamlfile     YAML with positions, for dialects and the config
 //	opgen/mindspore    the spec format
+//	opgen/paddle       PaddlePaddle's format, as ops of the model or as its own operators
 //	emit               targets, shards, the writer and its manifest
 //	emit/cpp, emit/py  syntax trees and printers
 //	emit/gotarget, emit/cpptarget, emit/pytarget
+//	emit/paddletarget  the files of Paddle's own build
 //	emit/golden        golden-file tests
 //	project            a config, and the files that it generates
 //	internal/filetree  finds input files

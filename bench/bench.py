@@ -8,6 +8,7 @@ from pathlib import Path
 import arrays
 import calls
 import generation
+import paddle_step
 from measure import Table
 
 
@@ -15,12 +16,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--opgen", required=True, help="the binary to measure")
     opgen = parser.parse_args().opgen
-    corpus = Path(os.environ.get("OPGEN_SHARED", "../shared")) / "corpus" / "mindspore"
+    corpus = Path(os.environ.get("OPGEN_SHARED", "../shared")) / "corpus"
 
     table = Table()
     if corpus.is_dir():
         with tempfile.TemporaryDirectory() as scratch:
-            generation.measure(table, opgen, corpus, os.environ.get("MINDSPORE_GENERATOR"), Path(scratch))
+            generation.measure(table, opgen, corpus / "mindspore", os.environ.get("MINDSPORE_GENERATOR"), Path(scratch))
+            paddle_step.measure(table, opgen, corpus / "paddle", os.environ.get("PADDLE_GENERATOR"), Path(scratch))
     else:
         table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
     arrays.measure(table)

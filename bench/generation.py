@@ -4,24 +4,11 @@ import os
 import shutil
 import string
 import subprocess
-import time
 from pathlib import Path
 
-from measure import Table, side_by_side
+from measure import Table, run, side_by_side
 
 NEW_OP = "{}_new_op:\n  args: {{x: {{dtype: tensor}}}}\n  returns: {{y: {{dtype: tensor}}}}\n"
-
-
-def run(command: list[str]) -> tuple[float, float]:
-    """Returns the seconds and the peak MiB of a whole process."""
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode != 0:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return seconds, usage.ru_maxrss / 1024
 
 
 def measure(table: Table, opgen: str, corpus: Path, upstream: str | None, scratch: Path) -> None:

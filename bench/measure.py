@@ -1,6 +1,9 @@
 """Timing and reporting for the benchmarks."""
 
+import os
 import statistics
+import subprocess
+import time
 import timeit
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -8,6 +11,18 @@ from functools import partial
 from typing import Any
 
 Sample = Callable[[], float]
+
+
+def run(command: list[str]) -> tuple[float, float]:
+    """Returns the seconds and the peak MiB of a whole process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return seconds, usage.ru_maxrss / 1024
 
 
 def side_by_side(samples: list[Sample], rounds: int) -> list[float]:

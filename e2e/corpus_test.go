@@ -21,6 +21,18 @@ func sharedDir(t *testing.T) string {
 	return dir
 }
 
+// checkGenerated runs each language's own checks on a library that has been built.
+func checkGenerated(f folder, library string) {
+	f.run("go", "vet", "./...")
+	if unformatted := f.run("gofmt", "-l", "."); unformatted != "" {
+		f.Errorf("gofmt would change %s", unformatted)
+	}
+	f.run("c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-Icpp",
+		"-include", library+"/op_index.h", "-include", library+"/functions.h", "-xc++", os.DevNull)
+	f.run("ruff", "check", "--isolated", "python")
+	f.run("mypy", "--strict", "python/"+library)
+}
+
 func TestCorpusOfMindSpore(t *testing.T) {
 	shared := sharedDir(t)
 	needTools(t)
@@ -41,13 +53,7 @@ func TestCorpusOfMindSpore(t *testing.T) {
 	f.run("python", "every_op/tables.py")
 	f.run(opgen, "build", "--python", "python")
 
-	f.run("go", "vet", "./...")
-	if unformatted := f.run("gofmt", "-l", "."); unformatted != "" {
-		t.Errorf("gofmt would change %s", unformatted)
-	}
-	f.run("c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "-include", "cpp/ms_ops/op_index.h", "-xc++", os.DevNull)
-	f.run("ruff", "check", "--isolated", "python")
-	f.run("mypy", "--strict", "python/ms_ops")
+	checkGenerated(f, "ms_ops")
 	f.expect(compare("python.json.gz", "python", shared+"/tools/python-surface", "ms_ops"), "999 of 999")
 	f.expect(f.run("pytest", "-q", "test_real_ops.py"), " passed")
 	callEveryOp(t, f.dir)

@@ -80,6 +80,7 @@ func (op *Op) resolveElements() {
 	leads := func(a *Arg) bool { return isFree(a) && !a.Optional() }
 	namesType := func(a *Arg) bool { return a.Type.Kind == ElementKind }
 	op.Key = cmp.Or(
+		op.Key,
 		firstArg(slices.Concat(op.Groups...), leads),
 		firstArg(op.Args, leads),
 		firstArg(op.Args, namesType),
@@ -114,9 +115,12 @@ func (op *Op) resolveReturns(r *Report) {
 	inferred := false
 	for _, result := range op.Returns {
 		typed := result.Element != "" || result.Like != nil
+		if result.Optional && (!result.Type.IsTensor() || result.Shape != nil || op.Infer || op.View || result.InPlace != nil) {
+			r.Errorf(result.Pos, "%s cannot be optional: only a tensor that the kernel makes can be", result.Name).Hintf("remove optional")
+		}
 		switch {
 		case result.InPlace != nil:
-			result.Origin, result.InPlace.Written = Aliased, true
+			result.Origin, result.InPlace.Written, result.Optional = Aliased, true, result.InPlace.Optional()
 			if result.Shape != nil || typed {
 				r.Errorf(result.Pos, "%s is returned in place, so it has the shape and element type of %s", result.Name, result.InPlace.Name).
 					Hintf("remove its shape and element")

@@ -2,9 +2,9 @@ package opgen
 
 // A Grad is one gradient formula of an op.
 type Grad struct {
-	For     []*Arg // with several, the formula is a call with as many results
+	For     []*Arg // with several, the formula is a call with as many results; nil passes one over
 	Source  Ident
-	Formula *Formula // set by [Library.LinkGrads]
+	Formula *Formula // set by [Library.LinkGrads], unless the dialect has
 }
 
 // A Formula is a node of a gradient formula. Its tree is typed and its names are resolved.
@@ -34,7 +34,7 @@ const (
 	ResultGrad              // dout, out.grad
 	NeedsGrad               // x.needs_grad
 	OpCall                  // mul(a, b); Args follow the op's, with nil for a default
-	Attribute               // x.shape, x.dtype, x.rank, x.size
+	Attribute               // x.shape, x.dtype, x.rank, x.size, x.zeros
 	Item                    // Args[0][Args[1]]
 	Operation               // Args[0] Name Args[1], for + - * / == !=
 	Conditional             // Args[1] if Args[0] else Args[2]

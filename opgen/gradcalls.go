@@ -118,7 +118,7 @@ func (c *formulaChecker) argument(n *syntax.Node, op *Op, param *Arg) *Formula {
 	switch {
 	case param.accepts(given):
 	case !given.IsSequence() && given.Kind.numeric() && param.accepts(FloatKind.Type()):
-		return &Formula{Form: Operation, Type: FloatKind.Type(), Pos: f.Pos, Name: "*", Args: []*Formula{f, constantFormula(Float(1))}}
+		return &Formula{Form: Operation, Type: FloatKind.Type(), Pos: f.Pos, Name: "*", Args: []*Formula{f, ConstantFormula(Float(1))}}
 	default:
 		c.errorf(n, "%s of %s must be %v, not %v", param.Name, op.Name, param.Type, given).Hintf("pass that type, or add a type_cast to %s", op.Name)
 	}

@@ -15,13 +15,16 @@ func (l *Library) LinkGrads(imports []*Library, r *Report) {
 	}
 	for _, op := range l.Ops {
 		for _, grad := range op.Grads {
+			if grad.Formula != nil {
+				continue
+			}
 			node, err := syntax.Parse(grad.Source.Name)
 			if err != nil {
 				r.Errorf(grad.Source.Slice(err.Start, err.End).Pos, "a gradient of %s: %v", op.Name, err).
 					Hintf("a formula looks like mul(dout, b)")
 				continue
 			}
-			c := formulaChecker{shapeChecker{op: op, report: r, text: grad.Source, names: op.shapeNames()}, l, grad, nil}
+			c := formulaChecker{shapeChecker{op: op, report: r, text: grad.Source, names: op.shapeNames()}, l, grad, nil, nil}
 			grad.Formula = c.formula(node)
 			c.checkTargets(node)
 		}
@@ -47,9 +50,10 @@ func (op *Op) shapeNames() map[string]*shapeName {
 // After an error, a formulaChecker returns a tree with no type, which no caller reports again.
 type formulaChecker struct {
 	shapeChecker
-	library *Library
-	grad    *Grad
-	tested  []*Arg // optional args that an enclosing condition shows to be there
+	library       *Library
+	grad          *Grad
+	tested        []*Arg // optional args that an enclosing condition shows to be there
+	testedResults []*Return
 }
 
 func (c *formulaChecker) errorf(n *syntax.Node, format string, args ...any) *Diagnostic {
@@ -92,14 +96,22 @@ func (c *formulaChecker) formula(n *syntax.Node) *Formula {
 	return f
 }
 
-func constantFormula(v Value) *Formula {
+// ConstantFormula returns the formula for a constant.
+func ConstantFormula(v Value) *Formula {
+	if list, ok := v.(*Sequence); ok {
+		f := &Formula{Form: TupleValue, Type: AnyKind.Tuple()}
+		for _, item := range list.Items {
+			f.Args = append(f.Args, ConstantFormula(item))
+		}
+		return f
+	}
 	return &Formula{Form: Constant, Type: v.kind().Type(), Value: v}
 }
 
 func (c *formulaChecker) build(n *syntax.Node) *Formula {
 	switch n.Kind {
 	case syntax.Int, syntax.Float, syntax.String:
-		return constantFormula(constant(n))
+		return ConstantFormula(constant(n))
 	case syntax.Name:
 		return c.name(n)
 	case syntax.Attribute:
@@ -109,7 +121,7 @@ func (c *formulaChecker) build(n *syntax.Node) *Formula {
 	case syntax.Index:
 		return c.itemOf(n)
 	case syntax.Negate:
-		return c.operation(n, constantFormula(Int(-1)), "*", c.formula(n.Args[0]))
+		return c.operation(n, ConstantFormula(Int(-1)), "*", c.formula(n.Args[0]))
 	case syntax.Binary:
 		return c.operation(n, c.formula(n.Args[0]), n.Text, c.formula(n.Args[1]))
 	case syntax.If:
@@ -143,7 +155,7 @@ func (c *formulaChecker) name(n *syntax.Node) *Formula {
 		rule := c.reference(n)
 		return &Formula{Form: ShapeValue, Type: map[Sort]Type{SizeSort: IntKind.Type(), DimsSort: IntKind.Tuple()}[rule.Sort], Shape: rule}
 	case constant(n) != nil:
-		return constantFormula(constant(n))
+		return ConstantFormula(constant(n))
 	case n.Text == "dout" && len(results) == 1:
 		return &Formula{Form: ResultGrad, Type: results[0].Type, Return: results[0]}
 	case n.Text == "dout" && len(results) > 1:
@@ -158,7 +170,10 @@ func (c *formulaChecker) name(n *syntax.Node) *Formula {
 	return nil
 }
 
-var attributeTypes = map[string]Type{"shape": IntKind.Tuple(), "dtype": ElementKind.Type(), "rank": IntKind.Type(), "size": IntKind.Type()}
+var attributeTypes = map[string]Type{
+	"shape": IntKind.Tuple(), "dtype": ElementKind.Type(), "rank": IntKind.Type(), "size": IntKind.Type(),
+	"zeros": TensorKind.Type(),
+}
 
 func (c *formulaChecker) attribute(n *syntax.Node) *Formula {
 	base := n.Args[0]
@@ -179,7 +194,7 @@ func (c *formulaChecker) attribute(n *syntax.Node) *Formula {
 		c.checkPresent(base, of)
 		return &Formula{Form: Attribute, Type: attributeTypes[n.Text], Name: n.Text, Args: []*Formula{of}}
 	default:
-		c.errorf(n, "%s has no %s", c.source(base), n.Text).Hintf("a tensor has shape, dtype, rank and size; a result grad; and an arg needs_grad")
+		c.errorf(n, "%s has no %s", c.source(base), n.Text).Hintf("a tensor has shape, dtype, rank, size and zeros; a result grad; and an arg needs_grad")
 	}
 	return nil
 }
@@ -195,6 +210,9 @@ func (c *formulaChecker) resultGrad(n *syntax.Node, result *Formula) *Formula {
 // checkPresent reports an arg that may be None where a value is needed. An arg
 // whose gradient is wanted is there, and so is one that the formula tests.
 func (c *formulaChecker) checkPresent(n *syntax.Node, f *Formula) {
+	if f.Return != nil && f.Return.Optional && f.Return.InPlace == nil && !slices.Contains(c.testedResults, f.Return) {
+		c.errorf(n, "%s may be None, but a value is needed here", f.Return.Name).Hintf("write: ... if %s != None else ...", f.Return.Name)
+	}
 	if f.Form == ArgValue && f.Arg.Optional() && !slices.Contains(c.grad.For, f.Arg) && !slices.Contains(c.tested, f.Arg) {
 		c.errorf(n, "%s may be None, but a value is needed here", f.Arg.Name).Hintf("write: ... if %s != None else ...", f.Arg.Name)
 	}
@@ -256,11 +274,12 @@ func (c *formulaChecker) checkMember(n *syntax.Node, arg *Arg, f *Formula) {
 
 func (c *formulaChecker) conditional(n *syntax.Node) *Formula {
 	condition := c.formula(n.Args[0])
-	outer := c.tested
+	outer, outerResults := c.tested, c.testedResults
 	branch := func(n *syntax.Node, operator string) *Formula {
-		defer func() { c.tested = outer }()
+		defer func() { c.tested, c.testedResults = outer, outerResults }()
 		if condition.Form == Operation && condition.Name == operator && condition.Args[1].isNone() {
 			c.tested = append(slices.Clip(outer), condition.Args[0].Arg)
+			c.testedResults = append(slices.Clip(outerResults), condition.Args[0].Return)
 		}
 		f := c.formula(n)
 		c.checkPresent(n, f)

@@ -59,6 +59,8 @@ type Op struct {
 	Elements []Element // the types that Key may have; nil means all
 	Infer    bool      // an infer function gives the shapes that no rule does
 
+	Body *Formula // a call that gives its results where it has no kernel, or nil
+
 	Grads             []*Grad
 	NonDifferentiable bool // its results are constants
 
@@ -167,6 +169,9 @@ type Return struct {
 	Element Element // a fixed element type, or else
 	Like    *Arg    // the arg that gives it, or else the op's Key does
 	Shape   *Expr
+
+	Optional bool // it may be None
+	Constant bool // no gradient flows through it
 
 	Source ReturnSource
 }

@@ -34,6 +34,11 @@ func UpperCamel(name string) string {
 	return joined.String()
 }
 
+// ClassName returns the class of an op. It keeps a final underscore, so that add and add_ stay apart.
+func ClassName(op string) string {
+	return UpperCamel(strings.ToLower(op)) + op[len(strings.TrimRight(op, "_")):]
+}
+
 // A Speller says how one output language names the parts of an op, so that the
 // model can refuse a library in which two of them would collide.
 type Speller struct {

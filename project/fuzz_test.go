@@ -12,7 +12,7 @@ import (
 
 // FuzzSpec checks that any text either gets an error or can be emitted.
 func FuzzSpec(f *testing.F) {
-	for _, pattern := range []string{"../testdata/*/specs/*.yaml", "../examples/*/specs/*.yaml", "../e2e/fixture/specs/*.yaml"} {
+	for _, pattern := range []string{"../testdata/*/specs/*.yaml", "../testdata/paddle/*/*.yaml", "../examples/*/specs/*.yaml", "../e2e/fixture/specs/*.yaml"} {
 		paths, _ := filepath.Glob(pattern)
 		for _, path := range paths {
 			text, err := os.ReadFile(path)

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/goopgen/go-opgen/opgen"
-	"github.com/goopgen/go-opgen/opgen/mindspore"
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 )
 
@@ -49,7 +48,7 @@ func (c *Config) loadImport(path string) (*opgen.Library, error) {
 	if err != nil {
 		return nil, err
 	}
-	lib := mindspore.Load(config.Name.Name, specs, &report)
+	lib := loadSpecs(config.Name.Name, specs, &report)
 	if report.Errors() > 0 {
 		return nil, errors.New("its config or specs have errors")
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/goopgen/go-opgen/emit/pytarget"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/opgen/mindspore"
+	"github.com/goopgen/go-opgen/opgen/paddle"
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 	"github.com/goopgen/go-opgen/pybridge/python"
 	"github.com/goopgen/go-opgen/runtime/include"
@@ -41,7 +42,7 @@ func Generate(path string) (emit.Output, error) {
 // then has errors.
 func (c *Config) Load(specs []*opgen.File, r *opgen.Report) *opgen.Library {
 	r.Strict = r.Strict || c.Strict
-	lib := mindspore.Load(c.Name.Name, specs, r)
+	lib := loadSpecs(c.Name.Name, specs, r)
 	lib.Pos = c.Name.Pos
 	if imports, ok := c.loadImports(r); ok {
 		lib.LinkGrads(imports, r)
@@ -50,6 +51,17 @@ func (c *Config) Load(specs []*opgen.File, r *opgen.Report) *opgen.Library {
 		return nil
 	}
 	return lib
+}
+
+// loadSpecs reads specs in either dialect.
+func loadSpecs(name string, specs []*opgen.File, r *opgen.Report) *opgen.Library {
+	return mindspore.Load(name, paddle.EagerOnly(specs), func(lists []yamlfile.Node) []*opgen.Op {
+		before := r.Errors()
+		if ops := paddle.ReadOps(lists, r); r.Errors() == before { // or a name that is missing may prove nothing
+			return paddle.Lower(ops, r)
+		}
+		return nil
+	}, r)
 }
 
 // Targets returns the built-in targets. The slowest comes first, to start first.

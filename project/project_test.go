@@ -112,11 +112,15 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 	withDefault := func(text string) string {
 		return "op: {args: {x: {dtype: any, default: \"" + text + "\"}}, returns: {}}"
 	}
+	paddleOp := func(args string) string { return "- {op: op, output: Tensor, args: \"(" + args + ")\"}" }
 	for spec, want := range map[string]string{
 		bomb: "nests or repeats too much",
 		"op: " + strings.Repeat("[", 100) + strings.Repeat("]", 100): "nests or repeats too much",
 		withDefault(strings.Repeat("(", 5000)):                       "nested deeper than the limit",
 		withDefault(strings.Repeat("1+", 5000) + "1"):                "nested deeper than the limit",
+		paddleOp("int n = " + strings.Repeat("(", 5000)):             "nests deeper than the limit",
+		paddleOp("int n = " + strings.Repeat("1+", 5000) + "1"):      "nests deeper than the limit",
+		paddleOp(strings.Repeat("int n, ", 5000)):                    "longer than the limit",
 		strings.Repeat("#", 16<<20+1):                                "larger than the limit",
 		"# only a comment\n":                                         "define no op",
 	} {

@@ -73,7 +73,7 @@ func (b *Backward) value(i int) Value {
 func (b *Backward) Dout(i int) Value {
 	op, first := b.node.op, 0
 	for j := range i {
-		if op.Returns[j].Type.isOneTensor() {
+		if op.Returns[j].isOneTensor() {
 			first++
 			continue
 		}
@@ -81,7 +81,7 @@ func (b *Backward) Dout(i int) Value {
 			first++
 		}
 	}
-	if op.Returns[i].Type.isOneTensor() {
+	if op.Returns[i].isOneTensor() {
 		return b.dout(first).Value()
 	}
 	result, start := b.node.values[len(op.Args)+i], first
@@ -89,7 +89,7 @@ func (b *Backward) Dout(i int) Value {
 		first++
 		return b.dout(first - 1), nil
 	}))
-	if first == start && op.Returns[i].Type.Elem() != TensorType {
+	if first == start && (op.Returns[i].Type.Elem() != TensorType || result.IsNone()) {
 		return None
 	}
 	return douts

@@ -9,7 +9,7 @@ import (
 
 // A Grad is one formula of an [Op]: the gradient of one arg, or of several at once.
 type Grad struct {
-	For     []string
+	For     []string // an empty name passes a result over
 	Formula *formula.Expr
 }
 
@@ -45,7 +45,9 @@ func (op *Op) linkFormulas(shapes *[]*shape.Expr) []*gradPlan {
 		l := formulaLinker{op, make([]use, len(op.Args)+len(op.Returns)), shapes}
 		plan := &gradPlan{uses: l.uses, eval: l.link(grad.Formula, dataUsed)}
 		for _, name := range grad.For {
-			plan.targets, plans[op.ArgIndex(name)] = append(plan.targets, op.ArgIndex(name)), plan
+			if plan.targets = append(plan.targets, op.ArgIndex(name)); name != "" {
+				plans[op.ArgIndex(name)] = plan
+			}
 		}
 	}
 	return plans
@@ -64,6 +66,9 @@ func runFormulas(b *Backward) error {
 		}
 		result := plan.eval(b)
 		for i, target := range plan.targets {
+			if target < 0 {
+				continue
+			}
 			if b.grads[target] = result; len(plan.targets) > 1 && !result.IsNone() {
 				b.grads[target] = result.Index(i)
 			}
@@ -102,6 +107,9 @@ func (l *formulaLinker) link(e *formula.Expr, need use) evalFunc {
 		return l.linkShape(e)
 	case formula.AttrKind:
 		of, attribute := l.link(e.Args[0], layoutUsed), tensorAttributes[e.Name]
+		if e.Name == "zeros" {
+			return func(b *Backward) Value { return b.zerosLike(of(b)) }
+		}
 		return func(b *Backward) Value { return attribute(of(b).mustBe(TensorType).tensor()) }
 	}
 
@@ -177,6 +185,13 @@ func (l *formulaLinker) linkShape(e *formula.Expr) evalFunc {
 		}
 		return ValueOf(append([]int{}, dims...))
 	}
+}
+
+// zerosLike takes tensors that were saved without their elements, and so without their device.
+func (b *Backward) zerosLike(v Value) Value {
+	return Must(v.MapTensors(func(t *Tensor) (*Tensor, error) {
+		return b.temporary(Must(b.node.outputs[0].device.Zeros(t.dtype, t.Shape()...))), nil
+	}))
 }
 
 var tensorAttributes = map[string]func(*Tensor) Value{

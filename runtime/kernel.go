@@ -169,6 +169,9 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 			return k, nil
 		}
 	}
+	if op.Body != nil {
+		return bodyKernel, nil
+	}
 	wanted := "on " + device.String()
 	if op.View {
 		wanted = "for the view"

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/goopgen/go-opgen/runtime/formula"
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
 
@@ -24,6 +25,8 @@ type Op struct {
 	View        bool // its kernel returns a [Layout] for each result, on every device
 	Comm        bool // a [Handle] follows its results
 	Labels      []Attr
+
+	Body *formula.Expr // gives the results where no kernel is registered; it may be nil
 
 	Grads             []Grad
 	NonDifferentiable bool // its results are constants
@@ -59,7 +62,12 @@ type Return struct {
 	Element DType  // a fixed element type, or else
 	Like    string // the arg that gives it, or else the op's key does
 	Shape   *shape.Expr
+
+	Optional bool // it may be None
+	Constant bool // no gradient flows through it
 }
+
+func (r *Return) isOneTensor() bool { return r.Type == TensorType && !r.Optional }
 
 func (a *Arg) optional() bool { return a.Default.typ == NoneType }
 
@@ -94,7 +102,8 @@ type plan struct {
 	like    []int // by arg; nil if no arg constrains its element type
 	written []int
 	returns []returnPlan
-	gradOf  []*gradPlan  // by arg
+	gradOf  []*gradPlan // by arg
+	body    evalFunc
 	shapes  *shape.Rules // nil if the op has none
 
 	broadcastsAll bool // every arg that holds tensors is one tensor, and they broadcast together
@@ -135,6 +144,9 @@ func (op *Op) makePlan() {
 	for i, r := range op.Returns {
 		results[i], shaped = r.Shape, shaped || r.Shape != nil
 		p.returns = append(p.returns, returnPlan{op.ArgIndex(r.InPlace), op.ArgIndex(r.Like), op.Fills(i)})
+	}
+	if op.Body != nil {
+		p.body = (&formulaLinker{op, make([]use, len(op.Args)), &results}).link(op.Body, dataUsed)
 	}
 	if constrained {
 		p.like = like

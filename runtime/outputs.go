@@ -74,6 +74,10 @@ func (c *Call) collectResults() error {
 			continue
 		}
 		r, v := &c.op.Returns[i], c.results[i]
+		if r.Optional && v.IsNone() {
+			c.results[i] = None
+			continue
+		}
 		if !r.Type.admits(v.in(r.Type&sequenceMask)) && r.Type != AnyType {
 			return ErrKernel.Errorf("the kernel must return %v for %s, not %s", r.Type, r.Name, v.describe())
 		}

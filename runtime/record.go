@@ -18,12 +18,15 @@ func differentiable(dtype DType) bool { return dtype.category() >= floatCategory
 
 // record makes the finished call the history of its results.
 func (c *Call) record() {
-	var space [4]*Tensor
-	outputs := space[:0]
-	for _, result := range c.results {
-		outputs = result.appendTensors(outputs)
+	var space, constantSpace [4]*Tensor
+	outputs, constants := space[:0], constantSpace[:0]
+	for i, result := range c.results {
+		if outputs = result.appendTensors(outputs); c.op.Returns[i].Constant {
+			constants = result.appendTensors(constants)
+		}
 	}
-	if !slices.ContainsFunc(outputs, func(t *Tensor) bool { return differentiable(t.dtype) }) {
+	varies := func(t *Tensor) bool { return differentiable(t.dtype) && !slices.Contains(constants, t) }
+	if !slices.ContainsFunc(outputs, varies) {
 		return
 	}
 
@@ -41,7 +44,7 @@ func (c *Call) record() {
 	for i, t := range outputs {
 		v := n.outputs[i].describe(t)
 		switch v.node = n; {
-		case !differentiable(t.dtype):
+		case !varies(t):
 		case len(c.targets) > 0 && contains(c.targets, t):
 			t.rewrite(v.retain())
 		default:
@@ -49,6 +52,9 @@ func (c *Call) record() {
 		}
 	}
 	c.originals = append(c.originals, c.results...)
+	if len(constants) > 0 && len(c.targets) > 0 {
+		c.keepRunningValues()
+	}
 	heavy = n.save(c.originals) || heavy
 	for i := range n.outputs {
 		n.outputs[i].heavy = heavy
@@ -122,7 +128,7 @@ func (n *node) findUses(uses []use) {
 	}
 	// A result's place among the outputs depends on how many tensors come before it.
 	for i := range n.op.Returns {
-		if !n.op.Returns[i].Type.isOneTensor() {
+		if !n.op.Returns[i].isOneTensor() {
 			uses[len(n.op.Args)+i] = max(uses[len(n.op.Args)+i], layoutUsed)
 		}
 	}

@@ -36,7 +36,7 @@ func (c *Call) findWrites() error {
 func (c *Call) whyNotRecorded(arg int, t *Tensor) string {
 	const remedy = ": turn gradients off for this call, or write to a clone"
 	root := t.root()
-	isResult := slices.ContainsFunc(c.op.plan.returns, func(r returnPlan) bool { return r.inPlace == arg })
+	isResult := slices.ContainsFunc(c.op.Returns, func(r Return) bool { return r.InPlace == c.op.Args[arg].Name && !r.Constant })
 	switch recorded := isResult && !c.op.NonDifferentiable && differentiable(t.dtype); {
 	case root.history != nil && root.history.node == nil && t.sameElements(root):
 		return "it is a leaf that requires grad" + remedy
@@ -107,6 +107,17 @@ func (c *Call) keepOriginals() (err error) {
 	return err
 }
 
+// keepRunningValues gives the gradient a copy of each constant that was written, such as
+// a running mean, since the next call will write it again.
+func (c *Call) keepRunningValues() {
+	for i, r := range c.op.Returns {
+		if slot := len(c.args) + i; r.Constant && r.InPlace != "" && c.gradientReads(slot) {
+			c.originals[slot] = Must(c.originals[slot].MapTensors(func(t *Tensor) (*Tensor, error) { return c.temporary(t.snapshot()) }))
+		}
+	}
+}
+
+// gradientReads takes the place of an arg, or after those, of a result.
 func (c *Call) gradientReads(arg int) bool {
 	for i, plan := range c.op.plan.gradOf {
 		if plan != nil && plan.uses[arg] == dataUsed && c.args[i].requiresGrad() {

@@ -110,7 +110,7 @@ func callerResult(op *opgen.Op) cpp.Type {
 		if r.Type.Kind == opgen.AnyKind {
 			t = holding(r.Type, callName("Result"))
 		}
-		if r.InPlace != nil && r.InPlace.Optional() {
+		if r.Optional {
 			t = of(stdOptional, t)
 		}
 		types = append(types, t)

@@ -21,11 +21,10 @@ func gradMembers(op *opgen.Op) []cpp.Decl {
 		params = append(params, cpp.Param{Type: argType(op, arg, false), Name: paramName(arg.Name)})
 	}
 	for _, r := range op.Returns {
-		optional := r.InPlace != nil && r.InPlace.Optional()
-		params = append(params, cpp.Param{Type: paramType(r.Type, kinds[r.Type.Kind].arg, optional), Name: paramName(op.ParamName(r))})
+		params = append(params, cpp.Param{Type: paramType(r.Type, kinds[r.Type.Kind].arg, r.Optional), Name: paramName(op.ParamName(r))})
 	}
 	for _, r := range op.TensorResults() {
-		params = append(params, cpp.Param{Type: paramType(r.Type, kinds[r.Type.Kind].arg, false), Name: paramName(op.GradName(r))})
+		params = append(params, cpp.Param{Type: paramType(r.Type, kinds[r.Type.Kind].arg, r.Optional), Name: paramName(op.GradName(r))})
 	}
 	var grads []cpp.Type
 	for _, arg := range op.TensorArgs() {

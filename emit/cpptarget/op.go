@@ -88,7 +88,11 @@ func kernelResult(op *opgen.Op) cpp.Type {
 	}
 	var types []cpp.Type
 	for _, result := range op.Results(opgen.Returned) {
-		types = append(types, resultType(result.Type))
+		t := resultType(result.Type)
+		if result.Optional {
+			t = of(stdOptional, t)
+		}
+		types = append(types, t)
 	}
 	return oneOrTuple(types)
 }

@@ -34,7 +34,12 @@ func declareGrad(f *jen.File, op *opgen.Op) {
 
 func gradRow(grad *opgen.Grad) jen.Code {
 	var row fields
-	row.setList("For", jen.String(), each(grad.For, func(arg *opgen.Arg) jen.Code { return jen.Lit(arg.Name) }))
+	row.setList("For", jen.String(), each(grad.For, func(arg *opgen.Arg) jen.Code {
+		if arg == nil {
+			return jen.Lit("")
+		}
+		return jen.Lit(arg.Name)
+	}))
 	row.set("Formula", gradFormula(grad.Formula))
 	return row.literal()
 }
@@ -62,7 +67,7 @@ func gradFormula(f *opgen.Formula) jen.Code {
 		if args = append([]jen.Code{jen.Lit(f.Op.Name)}, args...); f.Library != nil {
 			return formula("CallIn", append([]jen.Code{jen.Lit(f.Library.Name)}, args...)...)
 		}
-		return formula("Call", args...)
+		return jen.Qual(formulaPath, "Call").Add(parens(args...))
 	case opgen.Attribute:
 		return formula("Attr", args[0], jen.Lit(f.Name))
 	case opgen.Item:

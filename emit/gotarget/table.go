@@ -74,6 +74,9 @@ func declareTable(f *jen.File, op *opgen.Op) {
 	table.setFlag("NonDifferentiable", op.NonDifferentiable)
 	table.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
 	table.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
+	if op.Body != nil {
+		table.set("Body", gradFormula(op.Body))
+	}
 	if op.Grads != nil {
 		table.set("Grads", jen.Index().Add(rt("Grad"), rows(each(op.Grads, gradRow)...)))
 	}
@@ -115,6 +118,8 @@ func returnRow(r *opgen.Return) jen.Code {
 	}
 	row.setArg("Like", r.Like)
 	row.setShape(r.Shape)
+	row.setFlag("Optional", r.Optional)
+	row.setFlag("Constant", r.Constant)
 	return row.literal()
 }
 

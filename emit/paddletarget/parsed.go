@@ -198,7 +198,7 @@ func parseAttr(p *paddle.Param) parsedParam {
 	}
 	if item, isList := itemType(p.Type); p.Type.IsScalar() || p.Type == paddle.IntArray {
 		if parsed.DataType = item.Name; isList {
-			parsed.DataType = stdVector.Name + "<" + item.Name + ">"
+			parsed.DataType = stdVector.Name + "<" + strings.TrimPrefix(item.Name, "paddle::experimental::") + ">"
 		}
 	}
 	return parsed

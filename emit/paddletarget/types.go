@@ -21,7 +21,7 @@ func itemType(t paddle.Type) (item cpp.Name, isList bool) {
 	case t == paddle.IntArray:
 		return heldAs["int64_t"], true
 	case isList && item.IsScalar():
-		return name("Scalar"), true
+		return name("paddle::experimental::Scalar"), true
 	default:
 		return heldAs[item], isList
 	}

@@ -71,7 +71,7 @@ func resultType(op *opgen.Op) py.Type {
 	var types []py.Type
 	for _, r := range op.Returns {
 		t := annotation(r.Type)
-		if r.InPlace != nil && r.InPlace.Optional() {
+		if r.Optional {
 			t = py.Union{t, py.None{}}
 		}
 		types = append(types, t)

@@ -113,8 +113,9 @@ func (o *opReader) readDefault(arg *opgen.Arg, node yamlfile.Node) {
 
 func (o *opReader) readReturns(node yamlfile.Node) {
 	for i, entry := range o.unique(node, "return") {
-		fields := entry.Fields("dtype", "inplace", "type_cast", "doc", "shape", "element")
+		fields := entry.Fields("dtype", "inplace", "type_cast", "doc", "shape", "element", "optional", "non-differentiable")
 		result := &opgen.Return{Name: entry.Key.Name, Pos: entry.Key.Pos, Index: i, Doc: docText(fields.Get("doc"))}
+		result.Optional, result.Constant = fields.Get("optional").Bool(false), fields.Get("non-differentiable").Bool(false)
 		o.op.Returns = append(o.op.Returns, result)
 		if name, ok := fields.Require("dtype").Text(); ok {
 			result.Type, result.Source.Type = parseType(name, o.report), name.Name

@@ -117,6 +117,9 @@ func returnJSON(r *opgen.Return) any {
 		"element": orNull(r.Element, ""),
 		"like":    argName(r.Like),
 		"shape":   exprJSON(r.Shape),
+
+		"optional":           r.Optional,
+		"non_differentiable": r.Constant,
 	}
 }
 

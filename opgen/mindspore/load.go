@@ -18,8 +18,8 @@ import (
 //
 // What an entry is follows from its content, so files may be laid out in any
 // way. Only three folder names have a meaning: deprecated, function_doc and
-// method_doc.
-func Load(name string, files []*opgen.File, r *opgen.Report) *opgen.Library {
+// method_doc. A document that is a list is in another dialect, and goes to lists with the rest of its kind.
+func Load(name string, files []*opgen.File, lists func([]yamlfile.Node) []*opgen.Op, r *opgen.Report) *opgen.Library {
 	parts := make([]part, len(files))
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -36,10 +36,14 @@ func Load(name string, files []*opgen.File, r *opgen.Report) *opgen.Library {
 	var all part
 	for _, p := range parts {
 		lib.Ops = append(lib.Ops, p.ops...)
+		all.lists = append(all.lists, p.lists...)
 		all.apis = append(all.apis, p.apis...)
 		all.docs = append(all.docs, p.docs...)
 		all.symbols = append(all.symbols, p.symbols...)
 		all.unreadable = all.unreadable || p.unreadable
+	}
+	if all.lists != nil && !all.unreadable {
+		lib.Ops = append(lib.Ops, lists(all.lists)...)
 	}
 	lib.Finish(r)
 
@@ -57,11 +61,11 @@ func Load(name string, files []*opgen.File, r *opgen.Report) *opgen.Library {
 
 // A part is what one file holds.
 type part struct {
-	ops        []*opgen.Op
-	apis       []yamlfile.Node
-	docs       []doc
-	symbols    []yamlfile.Node
-	unreadable bool
+	ops         []*opgen.Op
+	lists, apis []yamlfile.Node
+	docs        []doc
+	symbols     []yamlfile.Node
+	unreadable  bool
 }
 
 func readFile(file *opgen.File, r *opgen.Report) (p part) {
@@ -72,6 +76,10 @@ func readFile(file *opgen.File, r *opgen.Report) (p part) {
 	p.unreadable = !ok
 	folder := folderName(file.Path)
 	for _, document := range documents {
+		if document.IsList() {
+			p.lists = append(p.lists, document)
+			continue
+		}
 		for _, entry := range document.Entries() {
 			switch {
 			case strings.HasPrefix(entry.Key.Name, "."): // a home for anchors

@@ -54,7 +54,7 @@ func readOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) *opgen.Op {
 func (o *opReader) readNames(classNode, functionNode yamlfile.Node) {
 	op := o.op
 	class, function := classNode.Fields("name", "disable"), functionNode.Fields("name", "disable")
-	op.Class = opgen.Ident{Name: className(op.Name), Pos: op.Pos}
+	op.Class = opgen.Ident{Name: opgen.ClassName(op.Name), Pos: op.Pos}
 	if op.Deprecated {
 		op.NoClass = true
 		return
@@ -69,11 +69,6 @@ func (o *opReader) readNames(classNode, functionNode yamlfile.Node) {
 			op.Function = name
 		}
 	}
-}
-
-// className keeps a final underscore, so that add and add_ stay apart.
-func className(op string) string {
-	return opgen.UpperCamel(strings.ToLower(op)) + op[len(strings.TrimRight(op, "_")):]
 }
 
 // arg returns the arg that a key refers to, or reports that there is none.

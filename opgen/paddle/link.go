@@ -139,9 +139,13 @@ func (op *Op) fits(forward *Op, r *opgen.Report) bool {
 }
 
 // checkLinked reports the links that an op lacks, now that it is known to be used. It returns false for a backward op with no forward op.
-func (op *Op) checkLinked(index Index, r *opgen.Report) bool {
+func (op *Op) checkLinked(index Index, needsBackward bool, r *opgen.Report) bool {
 	if name := op.Backward; name.Name != "" && index[name.Name] == nil {
-		r.Errorf(name.Pos, "the backward op of %s, %s, is not defined", op.Name, name.Name).Suggest(name.Name, index.names())
+		report := r.Warnf // Paddle writes some by hand
+		if needsBackward {
+			report = r.Errorf
+		}
+		report(name.Pos, "the backward op of %s, %s, is not defined", op.Name, name.Name).Suggest(name.Name, index.names())
 	}
 	if op.Forward != nil && index.Find(op.Forward.Name) == nil {
 		r.Warnf(op.Forward.Pos, "%s is not used, because its forward op %s is not defined", op.Name, op.Forward.Name).Hintf("remove it")

@@ -3,6 +3,7 @@ package paddle
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/goopgen/go-opgen/opgen"
 )
@@ -74,7 +75,7 @@ func (o *Operator) linkInvoke(operators map[string]*Operator, r *opgen.Report) {
 		switch p := op.Arg(arg); {
 		case i < len(invoked.Inputs) && (p == nil || find(op.Inputs, p.Name) != p):
 			r.Errorf(arg.Source.Pos, "%s is not an input of %s", arg.Source.Name, op.Name).Suggest(arg.Source.Name, names(op.Inputs))
-		case i >= len(invoked.Inputs) && (p == nil && arg.fold() == nil && arg.Form != BracesForm || p != nil && p.Type.IsTensor()):
+		case i >= len(invoked.Inputs) && (p == nil && (!arg.IsFixed() || arg.Form == NameForm && arg.fold() == nil && !strings.Contains(arg.Text, "::")) || p != nil && p.Type.IsTensor()):
 			r.Errorf(arg.Source.Pos, "%s is not an attribute of %s, nor a constant", arg.Source.Name, op.Name).Suggest(arg.Source.Name, names(op.Attrs))
 		}
 	}

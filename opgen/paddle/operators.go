@@ -47,7 +47,7 @@ func (s *Set) Operators(r *opgen.Report) (operators []*Operator) {
 	for _, op := range s.Ops {
 		if !excluded[op.Stem()] {
 			pending[op] = true
-			op.checkLinked(s.Index, r)
+			op.checkLinked(s.Index, true, r)
 		}
 	}
 	for _, op := range s.Ops {

@@ -58,7 +58,7 @@ func CallIn(library, op string, args ...*Expr) *Expr {
 	return &Expr{Kind: CallKind, Library: library, Name: op, Args: args}
 }
 
-// Attr is the "shape", "dtype", "rank" or "size" of a tensor.
+// Attr is the "shape", "dtype", "rank" or "size" of a tensor, or "zeros" like it.
 func Attr(tensor *Expr, name string) *Expr {
 	return &Expr{Kind: AttrKind, Name: name, Args: []*Expr{tensor}}
 }

@@ -29,9 +29,8 @@ inline opgen::Tensor Add_(opgen::Caller on, const opgen::Operand& a, const opgen
 inline std::tuple<opgen::Tensor, opgen::Handle> AllReduce(
     opgen::Caller on, const opgen::Tensor& x, std::optional<std::string_view> group = std::nullopt
 ) {
-  return opgen::Call(
-      on, "nn_ops", "all_reduce", {x, group}
-  ).as<std::tuple<opgen::Tensor, opgen::Handle>>();
+  return opgen::Call(on, "nn_ops", "all_reduce", {x, group})
+      .as<std::tuple<opgen::Tensor, opgen::Handle>>();
 }
 
 /// The largest element along some axes.

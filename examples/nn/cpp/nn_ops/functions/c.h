@@ -19,9 +19,8 @@ inline opgen::Tensor CrossEntropy(
     const opgen::Tensor& labels,
     std::optional<::nn_ops::CrossEntropy::Reduction> reduction = std::nullopt
 ) {
-  return opgen::Call(
-      on, "nn_ops", "cross_entropy", {logits, labels, reduction}
-  ).as<opgen::Tensor>();
+  return opgen::Call(on, "nn_ops", "cross_entropy", {logits, labels, reduction})
+      .as<opgen::Tensor>();
 }
 
 }  // namespace nn_ops::functions

@@ -33,9 +33,8 @@ inline std::tuple<opgen::Tensor, opgen::Tensor> RmsNorm(
     const opgen::Tensor& weight,
     std::optional<double> eps = std::nullopt
 ) {
-  return opgen::Call(
-      on, "nn_ops", "rms_norm", {x, weight, eps}
-  ).as<std::tuple<opgen::Tensor, opgen::Tensor>>();
+  return opgen::Call(on, "nn_ops", "rms_norm", {x, weight, eps})
+      .as<std::tuple<opgen::Tensor, opgen::Tensor>>();
 }
 
 }  // namespace nn_ops::functions

@@ -1,0 +1,3 @@
+- op : twice
+  scalar :
+    n : {data_type : int}
