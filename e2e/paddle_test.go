@@ -26,6 +26,7 @@ func paddleCommand(flags string) []string {
 func TestPaddleStep(t *testing.T) {
 	f := newPaddleFolder(t)
 	f.write("out/generated_op1.cc", "from Paddle's own generator")
+	f.write("out/generated_op2.cc", "from a run with more files")
 	f.write("out/generated_fused_op.cc", "its ops are gone")
 	warnings := f.run(paddleCommand("--yaml-dir yaml --out out --split 1 --parsed-dir parsed")...)
 	golden.Text(t, filepath.Join(paddleCases, "warnings.txt"), warnings)
@@ -69,6 +70,7 @@ func TestPaddleWritesNothingOnAFault(t *testing.T) {
 	}{
 		sparse + "yaml/sparse_ops.yaml":             {1, "is also an input"},
 		sparse + "op.cc":                            {1, "another output"},
+		sparse + "sig.cc yaml/op_compat.yaml":       {2, "no flag takes yaml/op_compat.yaml"},
 		sparse + "yaml":                             {1, "not a regular file"},
 		"--yaml-dir yaml --out . --strict":          {1, "error: this entry has no effect"},
 		"--yaml-dir nowhere --out .":                {1, "nowhere"},

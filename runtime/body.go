@@ -1,5 +1,7 @@
 package runtime
 
+import "slices"
+
 // bodyKernel runs an op's Body, where no kernel is registered. It copies what the op returns in place.
 var bodyKernel *kernel
 
@@ -9,6 +11,14 @@ func runBody(c *Call) error {
 	step := &Backward{ctx: c.Context(), pass: new(pass), node: &node{op: c.op, values: c.args}}
 	defer func() { c.temps = append(c.temps, step.temps...) }()
 	all := c.op.plan.body(step)
+	if len(c.op.Returns) > 1 { // one result may be an arg that another is about to replace
+		all = Must(all.MapTensors(func(t *Tensor) (*Tensor, error) {
+			if !slices.ContainsFunc(c.op.plan.written, func(i int) bool { return slices.ContainsFunc(c.args[i].appendTensors(nil), t.overlaps) }) {
+				return t, nil
+			}
+			return c.temporary(t.convert(t.dtype))
+		}))
+	}
 	for i, plan := range c.op.plan.returns {
 		result := all
 		if len(c.op.Returns) > 1 {

@@ -15,8 +15,6 @@ import (
 	"github.com/goopgen/go-opgen/opgen"
 )
 
-const maxSplit = 1000
-
 // paddleFlags are for the whole step, or else are those of Paddle's own scripts.
 type paddleFlags struct {
 	yamlDir, out, parsedDir string
@@ -79,14 +77,14 @@ func (p *paddleFlags) resolve(flags *pflag.FlagSet, args []string) (*paddlestep.
 		return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	}
 	switch {
-	case len(args) > 0 && p.set.Operators == nil:
-		return nil, errors.New("only --output_op_path takes several values")
+	case !slices.Equal(args, furtherValues("--output_op_path", os.Args)):
+		return nil, fmt.Errorf("no flag takes %s: only --output_op_path takes several values, which follow it at once", strings.Join(args, " "))
 	case whole && single:
 		return nil, errors.New("pass --yaml-dir and its flags, or the flags of Paddle's scripts, not both")
 	case !single && (p.yamlDir == "" || p.out == ""):
 		return nil, errors.New("pass --yaml-dir and --out, or the flags of Paddle's scripts")
-	case whole && (p.split < 1 || p.split > maxSplit):
-		return nil, fmt.Errorf("--split must be from 1 to %d", maxSplit)
+	case whole && (p.split < 1 || p.split > paddlestep.MaxSplit):
+		return nil, fmt.Errorf("--split must be from 1 to %d", paddlestep.MaxSplit)
 	case whole:
 		return paddlestep.Whole(p.yamlDir, p.out, p.parsedDir, p.split), nil
 	case p.step.Extras != "" && p.step.Compat == "":
@@ -100,4 +98,24 @@ func (p *paddleFlags) resolve(flags *pflag.FlagSet, args []string) (*paddlestep.
 	p.set.Excludes, p.set.Operators = given(p.opsExclude, p.backwardExclude), append(p.set.Operators, args...)
 	p.step.Sets = []paddlestep.Set{p.set}
 	return &p.step, nil
+}
+
+// furtherValues returns the words between a flag's first value and the next flag.
+func furtherValues(flag string, words []string) (values []string) {
+	taken := -1 // of the flag's values, or -1 after another flag
+	for _, word := range words {
+		switch {
+		case word == flag:
+			taken = 0
+		case strings.HasPrefix(word, flag+"="):
+			taken = 1
+		case strings.HasPrefix(word, "-"):
+			taken = -1
+		case taken == 0:
+			taken = 1
+		case taken > 0:
+			values = append(values, word)
+		}
+	}
+	return values
 }

@@ -36,7 +36,7 @@ func checkDefault(p *Param, r *opgen.Report) {
 	if _, known := meanings[p.Type]; p.Default == nil || !known {
 		return
 	}
-	if _, fits := p.Default.valueAs(p.Type); !fits || !p.Default.IsFixed() {
+	if _, fits := p.Default.valueAs(p.Type); !fits || !p.Default.isConstant() {
 		r.Errorf(p.Default.Source.Pos, "the default of %s is no constant of type %s: %s", p.Name, p.Type, p.Default.Source.Name).
 			Hintf(`write it as in C++: 1, 0.5f, true, "text", {1, 2}, DataType::FLOAT32, CPUPlace()`)
 	}
@@ -126,6 +126,9 @@ func (o opReader) finishKernel() {
 			c := &choice.Candidates[i]
 			if _, isConstant := (&Expr{Form: NameForm, Text: c.Name}).Member(DataType); !isConstant || choice != k.DataType {
 				c.Arg = o.param("kernel", c.Ident, "args", args)
+			}
+			if choice == k.DataType && c.Arg != nil && !c.Arg.Type.IsTensor() && c.Arg.Type != DataType && c.Arg.Type != "int" {
+				o.report.Errorf(c.Pos, "%s is a %s, which gives no data type", c.Name, c.Arg.Type).Hintf("name a tensor or a DataType")
 			}
 		}
 	}

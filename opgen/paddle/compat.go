@@ -27,6 +27,8 @@ type Compat struct {
 	KernelKeyFuncs  map[string]opgen.Ident // by op, written by hand
 	ManualSignature []opgen.Ident          // ops whose argument mapping is written by hand
 	VarTypes        map[string]*VarType    // by op
+
+	mentioned []opgen.Ident // as params
 }
 
 // A TensorAttr says how a tensor stands in for a Scalar or an IntArray.
@@ -88,13 +90,16 @@ func (c *Compat) read(f yamlfile.Fields, r *opgen.Report) {
 	for _, key := range []string{"inputs", "attrs", "outputs"} {
 		for _, entry := range f.Get(key).Entries() {
 			put(&c.Names, entry.Key.Name, entry.String())
+			c.mentioned = append(c.mentioned, entry.Key)
 		}
 	}
 	for _, entry := range f.Get("scalar").Entries() {
 		put(&c.Scalars, entry.Key.Name, readTensorAttr(entry, scalarTypes, r))
+		c.mentioned = append(c.mentioned, entry.Key)
 	}
 	for _, entry := range f.Get("int_array").Entries() {
 		put(&c.IntArrays, entry.Key.Name, readTensorAttr(entry, intArrayTypes, r))
+		c.mentioned = append(c.mentioned, entry.Key)
 	}
 	for _, entry := range f.Get("get_expected_kernel_type").Entries() {
 		parse(text(entry), "GetReduceExpectedKernelType", r, func(p *parser) { put(&c.KernelKeyFuncs, stem(entry.Key.Name), p.qualifiedName()) })
@@ -110,6 +115,7 @@ func (c *Compat) read(f yamlfile.Fields, r *opgen.Report) {
 		}
 	}
 	c.KeepEmptyGrads = append(c.KeepEmptyGrads, f.Get("drop_empty_grad").Names()...)
+	c.mentioned = append(c.mentioned, f.Get("drop_empty_grad").Names()...)
 	c.ManualSignature = append(c.ManualSignature, f.Get("manual_signature").Names()...)
 	c.readExtra(f.Get("extra").Fields("attrs", "inputs", "outputs"), r)
 }

@@ -23,6 +23,15 @@ func (e *Expr) Member(enum Type) (member string, ok bool) {
 	return member, ok && e.Form == NameForm
 }
 
+// isConstant reports whether C++ could work out e anywhere: it names nothing but constants, and members of a scope.
+func (e *Expr) isConstant() bool {
+	return e.IsFixed() && !e.namesVariable()
+}
+
+func (e *Expr) namesVariable() bool {
+	return e.Form == NameForm && namedConstants[e.Text] == nil && !strings.Contains(e.Text, "::") || slices.ContainsFunc(e.Args, (*Expr).namesVariable)
+}
+
 // valueAs works out e as a value of type t. It is nil if only C++ could. With a
 // value that the type cannot hold, fits is false.
 func (e *Expr) valueAs(t Type) (value opgen.Value, fits bool) {
@@ -38,7 +47,7 @@ func (e *Expr) valueAs(t Type) (value opgen.Value, fits bool) {
 			item := arg.fold()
 			if item == nil {
 				return nil, true
-			} else if item = convert(item, meaning.Kind); item == nil {
+			} else if item = convert(item, meaning.Kind); item == nil || overflows(item, t) {
 				return nil, false
 			}
 			list.Items = append(list.Items, item)
@@ -50,8 +59,14 @@ func (e *Expr) valueAs(t Type) (value opgen.Value, fits bool) {
 		return nil, false
 	default:
 		value = convert(e.fold(), meaning.Kind)
-		return value, value != nil
+		return value, value != nil && !overflows(value, t)
 	}
+}
+
+// overflows reports whether t is C++'s int, or a list of those, and cannot hold v.
+func overflows(v opgen.Value, t Type) bool {
+	n, _ := v.(opgen.Int)
+	return (t == "int" || t == "int[]") && opgen.Int(int32(n)) != n
 }
 
 func enumValue(t Type, member string) opgen.Value {

@@ -38,6 +38,8 @@ func (o opReader) traceParams() {
 	}
 	for _, p := range o.Attrs {
 		switch p.From = source(Attr, f.Attrs, p.Name); {
+		case p.From.Role != 0 && meanings[p.Type] != meanings[f.Attrs[p.From.Index].Type]:
+			o.report.Warnf(p.Pos, "%s is %s here, but %s in %s", p.Name, p.Type, f.Attrs[p.From.Index].Type, f.Name).Hintf("give both one type")
 		case p.From.Role != 0 || p.Default != nil:
 		case p.Index < len(f.Attrs) && f.Attrs[p.Index].Type == p.Type && find(o.Attrs, f.Attrs[p.Index].Name) == nil:
 			p.From = Source{Attr, p.Index}
@@ -48,6 +50,11 @@ func (o opReader) traceParams() {
 	}
 	for _, p := range o.Outputs {
 		p.From = cmp.Or(gradSource(InputGrad, f.Inputs, p.Name), source(Input, f.Inputs, p.Name))
+	}
+	for _, p := range slices.Concat(o.Inputs, o.Outputs) {
+		if p.From.Role != 0 && p.From.In(f).Type != p.Type {
+			o.report.Errorf(p.Pos, "%s is a %s, but %s of %s is a %s", p.Name, p.Type, p.From.In(f).Name, f.Name, p.From.In(f).Type).Hintf("give both one type")
+		}
 	}
 }
 
@@ -77,6 +84,9 @@ func Link(ops []*Op, r *opgen.Report) Index {
 			r.Errorf(op.Backward.Pos, "%s is not a backward op", grad.Name).Hintf("define it with backward_op")
 		case grad.fits(op, r):
 			op.Grad = grad
+			if index.Find(grad.Forward.Name) == nil {
+				r.Errorf(grad.Forward.Pos, "the forward op %s is not defined", grad.Forward.Name).Hintf("write %s, which names %s", op.Name, grad.Name)
+			}
 		}
 	}
 	for _, op := range ops {
@@ -131,6 +141,9 @@ func (op *Op) fits(forward *Op, r *opgen.Report) bool {
 		for i, p := range kind.claimed {
 			if actual := kind.actual[i]; p.Type != actual.Type && (p.Type != "Scalar" || !actual.Type.IsScalar()) {
 				r.Errorf(p.Pos, "%s is %s here, but %s at %v", p.Name, p.Type, actual.Type, actual.Pos).Hintf("copy the signature of %s", forward.Name)
+				ok = false
+			} else if other := find(kind.actual, p.Name); other != nil && other != actual {
+				r.Errorf(p.Pos, "%s stands where %s has %s, at %v", p.Name, forward.Name, actual.Name, actual.Pos).Hintf("copy its signature, in its order")
 				ok = false
 			}
 		}

@@ -54,9 +54,11 @@ func (op *Op) isView() bool {
 	return len(op.View) == 1 && len(op.Outputs) == 1 && op.View[0].In.Index == 0 && !op.View[0].In.Optional && op.Stem() == op.Name
 }
 
-// written returns the outputs that are inputs, changed. Beside other outputs, a "view" is one of those.
+// written returns the outputs that are inputs, changed. Beside other outputs that
+// a caller gets, a "view" is one of those.
 func (op *Op) written() (pairs []Pair) {
-	if !op.isView() {
+	shown := slices.DeleteFunc(slices.Clone(op.Outputs), func(p *Param) bool { return p.Intermediate })
+	if len(shown) > 1 || op.Stem() != op.Name {
 		pairs = op.View
 	}
 	if op.Stem() != op.Name {

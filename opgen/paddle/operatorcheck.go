@@ -1,9 +1,7 @@
 package paddle
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/goopgen/go-opgen/opgen"
 )
@@ -16,6 +14,15 @@ func (o *Operator) check(operators map[string]*Operator, r *opgen.Report) {
 	op := o.Op
 	if op.HasKernel() {
 		o.checkKernel(r)
+	} else if (op.Kernel == nil) != (op.InferMeta == nil) && op.Invoke == nil && op.Forward == nil {
+		r.Warnf(op.Pos, "%s gets no operator, since that needs both kernel and infer_meta", op.Name).Hintf("add the other")
+	}
+	for _, slots := range [][]*Slot{o.Inputs, o.Outputs} {
+		for i, slot := range slots {
+			if j := slices.IndexFunc(slots, func(s *Slot) bool { return s.Alias == slot.Alias }); j < i {
+				r.Errorf(slot.Pos, "%s and %s of %s both have the legacy name %s", slots[j].Name, slot.Name, op.Name, slot.Alias).Hintf("correct op_compat.yaml")
+			}
+		}
 	}
 	if o.Of == nil {
 		return
@@ -65,7 +72,8 @@ func (o *Operator) linkInvoke(operators map[string]*Operator, r *opgen.Report) {
 		return
 	}
 	if len(call.Args) < len(invoked.Inputs) || len(invoked.Outputs) > len(o.Outputs) {
-		r.Errorf(call.Source.Pos, "%s takes %d tensors and gives %d", call.Text, len(invoked.Inputs), len(invoked.Outputs)).Hintf("pass all, and declare an output for each")
+		r.Errorf(call.Source.Pos, "%s takes %d tensors and gives %d, but gets %d args and has %d outputs here",
+			call.Text, len(invoked.Inputs), len(invoked.Outputs), len(call.Args), len(o.Outputs)).Hintf("pass all, and declare an output for each")
 		return
 	}
 	if extra := len(invoked.Inputs) + len(invoked.Attrs); len(call.Args) > extra {
@@ -75,40 +83,9 @@ func (o *Operator) linkInvoke(operators map[string]*Operator, r *opgen.Report) {
 		switch p := op.Arg(arg); {
 		case i < len(invoked.Inputs) && (p == nil || find(op.Inputs, p.Name) != p):
 			r.Errorf(arg.Source.Pos, "%s is not an input of %s", arg.Source.Name, op.Name).Suggest(arg.Source.Name, names(op.Inputs))
-		case i >= len(invoked.Inputs) && (p == nil && (!arg.IsFixed() || arg.Form == NameForm && arg.fold() == nil && !strings.Contains(arg.Text, "::")) || p != nil && p.Type.IsTensor()):
+		case i >= len(invoked.Inputs) && (p == nil && !arg.isConstant() || p != nil && p.Type.IsTensor()):
 			r.Errorf(arg.Source.Pos, "%s is not an attribute of %s, nor a constant", arg.Source.Name, op.Name).Suggest(arg.Source.Name, names(op.Attrs))
 		}
 	}
 	o.Invoked = invoked
-}
-
-// WarnUnused reports the entries that nothing has taken, given all the operators and ops that there are.
-func WarnUnused(compats *Compats, versions []*Version, excluded []opgen.Ident, operators []*Operator, ops []*Op, r *opgen.Report) {
-	defined, byOp, byName := map[string]bool{}, map[string]*Operator{}, map[string]*Operator{}
-	for _, op := range ops {
-		defined[op.Stem()] = true
-	}
-	for _, o := range operators {
-		byOp[o.KernelName], byName[o.Name] = o, o
-	}
-	for _, c := range compats.List {
-		if !defined[c.Op.Name] && c.ExtraAttrs == nil {
-			r.Warnf(c.Op.Pos, "this entry has no effect here: no op is named %s", c.Op.Name).Hintf("remove it, unless another generator reads it")
-		}
-	}
-	for _, name := range excluded {
-		if !defined[stem(name.Name)] {
-			r.Warnf(name.Pos, "this excludes nothing: no op is named %s", name.Name).Hintf("remove it")
-		}
-	}
-	for _, version := range versions {
-		name := version.Op.Name
-		if o := byOp[name]; o != nil && o.Checkpoints != nil {
-			continue
-		}
-		d := r.Warnf(version.Op.Pos, "these versions are not registered: no operator is generated from an op named %s", name).Hintf("remove them")
-		if o := cmp.Or(byOp[stem(name)], byName[name]); o != nil && o.Op.Forward == nil {
-			d.Hintf("write %s", o.KernelName)
-		}
-	}
 }

@@ -22,3 +22,11 @@
   forward : references (Tensor x) -> Tensor(out)
   args : (Tensor outgrad, float extra)
   output : Tensor(x_grad)
+- op : defaults
+  args : (Tensor x, float rate, bool flag = True, int wide = 5000000000)
+  output : Tensor(out)
+  kernel : {func : defaults, data_type : rate}
+- backward_op : lists_grad
+  forward : lists (Tensor x) -> Tensor(out)
+  args : (Tensor out_grad)
+  output : Tensor[](x_grad)

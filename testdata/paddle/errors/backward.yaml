@@ -1,7 +1,7 @@
 - backward_op : twice_grad
   forward : twice (Tensor[] x, float n) -> Tensor(out), Tensor(more)
   args : (Tensor out_grad)
-  output : Tensor(x_grad)
+  output : Tensor[](x_grad)
 - backward_op : relay_grad
   forward : relay (Tensor x) -> Tensor(out)
   args : (Tensor out_grad)
@@ -11,3 +11,13 @@
   forward : orphan (Tensor x) -> Tensor(out)
   args : (Tensor out_grad)
   output : Tensor(x_grad)
+- backward_op : line_grad
+  forward : line (Tensor x, float b, float a) -> Tensor(out)
+  args : (Tensor out_grad, float a)
+  output : Tensor(x_grad)
+  invoke : line(out_grad, a, 0.0f)
+- backward_op : flip_grad
+  forward : flip (Tensor x, Tensor y, float a) -> Tensor(out)
+  args : (Tensor out_grad, float a)
+  output : Tensor(x_grad)
+  invoke : line(out_grad, -a, 0.0f)

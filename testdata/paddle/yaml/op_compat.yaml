@@ -16,3 +16,6 @@
 
 - op : gone
   inputs : {x : X}
+
+- op : stretch
+  attrs : {axis : Axis}

@@ -23,6 +23,7 @@ type Step struct {
 	Compat, Version string
 	Extras          string            // the output with the extra attributes
 	Parsed          map[string]string // outputs, by the spec that each is the parsed form of
+	Obsolete        []string          // left by a run that split over more files
 	Whole           bool              // it has all sets, so an entry that none of them takes is of no use
 }
 
@@ -61,7 +62,7 @@ func (s *Step) Run(r *opgen.Report, log io.Writer) error {
 	if err := emit.Overwrite(files); err != nil {
 		return err
 	}
-	for _, path := range obsolete {
+	for _, path := range append(obsolete, s.Obsolete...) {
 		if removal := os.Remove(path); !errors.Is(removal, fs.ErrNotExist) {
 			err = errors.Join(err, removal)
 		}

@@ -1,12 +1,16 @@
 package paddlestep
 
 import (
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/goopgen/go-opgen/opgen/paddle"
 )
+
+// MaxSplit is the most files that the main set can be split over.
+const MaxSplit = 1000
 
 // Whole returns all of Paddle's step, for its YAML folder and its folder of operators.
 // The main set is split over so many files. The folder for parsed specs may be "".
@@ -33,8 +37,14 @@ func Whole(yamlDir, out, parsedDir string, split int) *Step {
 	main := set("", paddle.MainFiles)
 	main.Related, main.Operators = specs(paddle.DygraphFiles), nil
 	main.Excludes = []string{input(paddle.OpsExcludeFile), input(paddle.BackwardExcludeFile)}
-	for i := range split {
-		main.Operators = append(main.Operators, filepath.Join(out, "generated_op"+strconv.Itoa(i+1)+".cc"))
+	for i := range MaxSplit {
+		if path := filepath.Join(out, "generated_op"+strconv.Itoa(i+1)+".cc"); i < split {
+			main.Operators = append(main.Operators, path)
+		} else if _, err := os.Lstat(path); err == nil {
+			step.Obsolete = append(step.Obsolete, path)
+		} else {
+			break
+		}
 	}
 	step.Sets = []Set{main, set("static_", paddle.StaticFiles), set("fused_", paddle.FusedFiles), set("sparse_", paddle.SparseFiles)}
 	step.Compat, step.Version = input(paddle.CompatFile), input(paddle.VersionFile)
