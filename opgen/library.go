@@ -68,9 +68,10 @@ type Op struct {
 	GraphView     bool
 	BpropExpander bool
 	Labels        []Label
-	Dispatch      *Dispatch // nil if the spec has no dispatch block
-	Aclnn         string    // the CANN symbol of the generated Ascend call, if there is one
-	AutogradIndex int       // its place among ops with a gradient slot, or -1
+	Dispatch      *Dispatch  // nil if the spec has no dispatch block
+	Aclnn         string     // the CANN symbol of the generated Ascend call, if there is one
+	AclnnCall     *AclnnCall // nil if there is none, or no call could pass the op's types
+	AutogradIndex int        // its place among ops with a gradient slot, or -1
 
 	misnamed bool // it has a name that no language could spell
 }

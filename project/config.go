@@ -27,8 +27,9 @@ type Config struct {
 	Specs   []string    // files or folders
 	Out     string
 	Imports []opgen.Ident // Go packages of other libraries, whose ops formulas may call
-	Kernels []string      // C++ files or folders
-	CXX     []string      // further flags for compiling them
+	Kernels []string      // C++ and CUDA files, or folders
+	CXX     []string      // further flags for compiling C++
+	NVCC    []string      // and CUDA
 	Shards  int           // zero means emit.DefaultShards
 	Strict  bool          // warnings are errors
 
@@ -54,7 +55,7 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 		return c, nil
 	}
 
-	fields := documents[0].Fields("format", "name", "package", "specs", "out", "imports", "kernels", "cxxflags", "shards", "strict")
+	fields := documents[0].Fields("format", "name", "package", "specs", "out", "imports", "kernels", "cxxflags", "nvccflags", "shards", "strict")
 	if format := fields.Get("format"); format.Exists() && format.String() != strconv.Itoa(configFormat) {
 		r.Errorf(format.Pos(), "this opgen reads only format %d", configFormat).Hintf("upgrade it")
 	}
@@ -72,17 +73,20 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 	c.Imports = fields.Get("imports").Texts()
 	c.Kernels = c.paths(fields.Get("kernels"), r)
 	c.Strict = fields.Get("strict").Bool(false)
-	if flags := fields.Get("cxxflags"); flags.IsScalar() {
-		c.CXX = strings.Fields(flags.String())
-	} else {
-		c.CXX = opgen.Names(flags.Texts())
-	}
+	c.CXX, c.NVCC = flags(fields.Get("cxxflags")), flags(fields.Get("nvccflags"))
 	if shards, ok := fields.Get("shards").Text(); ok {
 		if c.Shards, _ = strconv.Atoi(shards.Name); c.Shards < 1 || c.Shards > maxShards {
 			r.Errorf(shards.Pos, "shards cannot be %s", shards.Name).Hintf("write a number from 1 to %d", maxShards)
 		}
 	}
 	return c, nil
+}
+
+func flags(node yamlfile.Node) []string {
+	if node.IsScalar() {
+		return strings.Fields(node.String())
+	}
+	return opgen.Names(node.Texts())
 }
 
 func (c *Config) paths(node yamlfile.Node, r *opgen.Report) (paths []string) {

@@ -39,7 +39,7 @@ func TestCases(t *testing.T) {
 // isCopied picks the runtime's own sources, which are the same in every case.
 func isCopied(file emit.File) bool {
 	name := filepath.Base(file.Path)
-	return strings.HasPrefix(file.Path, "cpp/opgen/") || strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "_ops") && name != "__init__.py" && name != "_methods.py"
+	return strings.HasPrefix(file.Path, "cpp/opgen/") || name == "devices.py" || strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "_ops") && name != "__init__.py" && name != "_methods.py"
 }
 
 func generate(t *testing.T, specs map[string]string) (emit.Output, error) {

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct OpgenVisitor {
   OpgenTensor tensor;
   bool read_only, written;
+  int64_t stream;  // its library's current one, on a device
   PyObject* array;
   Py_buffer buffer;  // its obj is NULL unless the array came by the buffer protocol
   struct OpgenVisitor* next;
@@ -47,7 +48,7 @@ typedef struct {
 } OpgenDropped;
 extern OpgenDropped opgen_dropped;
 
-// A thread's mode has this bit, and above it the number of its default device.
+// A thread's mode has this bit, and above it the number of its place; see mode.go.
 enum { OPGEN_NO_GRAD = 1 };
 
 // One call of an op or API. Go sets result, for a lone tensor, or else object.
@@ -79,9 +80,9 @@ typedef struct {
 } OpgenOpObject;
 
 typedef struct {
-  int32_t dtype, device_type, rank;
+  int32_t dtype, device_type, device_id, rank;
   int64_t shape[64];
-  char device[16];
+  char device[32];
 } OpgenTensorInfo;
 
 // Memory and references that converted values need, until the call ends.
@@ -147,6 +148,8 @@ static inline void opgen_add_visitor(OpgenScratch* scratch, OpgenVisitor* visito
 int opgen_visit_buffer(PyObject* array, OpgenValue* value, OpgenScratch* scratch);
 int opgen_visit_exchange(PyObject* array, OpgenValue* value, OpgenScratch* scratch);
 int opgen_take_exchange(PyObject* array, OpgenVersionedTensor** managed);
+// Finds the stream that the array's library is working on, or OPGEN_NO_STREAM. Returns 0 with an exception set.
+int opgen_find_stream(PyObject* array, const OpgenTensor* tensor, int64_t* stream);
 // These return 0 with an exception set, if the array's memory does not hold its plain values.
 int opgen_has_no_mask(PyObject* array);
 int opgen_is_plain(PyObject* array, int is_complex);
@@ -165,6 +168,8 @@ int32_t opgen_dtype_code(PyObject* dtype);
 // Returns 0 with an exception set. A value of an unknown type is no failure: it
 // becomes OPGEN_REFUSED, so that Go can name the arg.
 int opgen_from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratch);
+// Takes over an object, or NULL, until the scratch ends. Returns 0 with an exception set.
+int opgen_keep(OpgenScratch* scratch, PyObject* object);
 void* opgen_scratch_alloc(OpgenScratch* scratch, size_t size);
 PyObject* opgen_to_python(const OpgenValue* value);
 

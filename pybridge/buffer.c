@@ -88,6 +88,7 @@ static const char* fill(Py_buffer* view, OpgenVersionedTensor* managed, int flag
                      : (flags & PyBUF_F_CONTIGUOUS) == PyBUF_F_CONTIGUOUS                 ? 'F'
                      : (flags & PyBUF_C_CONTIGUOUS) == PyBUF_C_CONTIGUOUS || !takes_strides ? 'C'
                                                                                           : 0;
+  if (tensor->device_type != OPGEN_DL_CPU) return "the tensor is not on the cpu: move it there first";
   if (view->format == NULL) return "the buffer protocol and NumPy have no bfloat16: cast the tensor first";
   if (view->readonly && flags & PyBUF_WRITABLE) return "the tensor is read-only";
   if (order != 0 && !PyBuffer_IsContiguous(view, order)) return "the tensor is not contiguous";
@@ -99,7 +100,7 @@ static const char* fill(Py_buffer* view, OpgenVersionedTensor* managed, int flag
 
 int opgen_get_buffer(PyObject* self, Py_buffer* view, int flags) {
   view->obj = NULL;
-  OpgenVersionedTensor* managed = opgen_can_enter_go() ? opgenExport(((OpgenTensorObject*)self)->slot, 1, 0) : NULL;
+  OpgenVersionedTensor* managed = opgen_can_enter_go() ? opgenExport(((OpgenTensorObject*)self)->slot, 1, 0, OPGEN_NO_STREAM) : NULL;
   if (managed == NULL) return -1;
   const char* complaint = fill(view, managed, flags);
   if (complaint != NULL) {

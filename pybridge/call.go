@@ -6,6 +6,7 @@ package pybridge
 import "C"
 
 import (
+	"context"
 	"runtime"
 	"slices"
 	"unsafe"
@@ -43,12 +44,22 @@ func pauseFor(op *rt.Op) (resume func()) {
 	return cpython.Pause()
 }
 
+// ownFunctions are called as those of package foreign are.
+var ownFunctions = map[string]rt.Func{
+	"place": movedPlace,
+	"load_kernels": func(_ context.Context, args ...rt.Value) (rt.Value, error) {
+		return rt.None, native.Load(rt.Must(rt.FindLibrary(rt.As[string](args[0]))), rt.As[string](args[1]))
+	},
+}
+
 //export opgenFindOp
 func opgenFindOp(library, name *C.char, way C.int) C.int32_t {
 	defer cpython.Recover()
 	found := &callee{way: way, name: C.GoString(name)}
 	if *library == 0 {
-		found.function = foreign.Function(found.name)
+		if found.function = ownFunctions[found.name]; found.function == nil {
+			found.function = foreign.Function(found.name)
+		}
 	}
 	if way != 0 {
 		found.api = rt.Must(rt.Must(rt.FindLibrary(C.GoString(library))).API(found.name))

@@ -7,7 +7,7 @@
 enum { MAX_NESTING = 32 };
 
 // Takes over a reference, and holds it until the call ends.
-static int keep(OpgenScratch* scratch, PyObject* object) {
+int opgen_keep(OpgenScratch* scratch, PyObject* object) {
   if (object == NULL) return 0;
   if (scratch->kept == NULL) scratch->kept = PyList_New(0);
   const int ok = scratch->kept != NULL && PyList_Append(scratch->kept, object) == 0;
@@ -21,7 +21,7 @@ void* opgen_scratch_alloc(OpgenScratch* scratch, size_t size) {
     return (char*)scratch->space + scratch->used - size;
   }
   PyObject* block = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
-  return keep(scratch, block) ? PyByteArray_AS_STRING(block) : NULL;
+  return opgen_keep(scratch, block) ? PyByteArray_AS_STRING(block) : NULL;
 }
 
 void opgen_end_scratch(OpgenScratch* scratch) {
@@ -63,7 +63,7 @@ static int from_sequence(PyObject* object, OpgenValue* value, OpgenScratch* scra
   if (depth >= MAX_NESTING) return refuse(value, OPGEN_VALUE_ERROR, "nests more than 32 sequences");
   const int32_t container = PyList_Check(object) ? OPGEN_LIST_OF : OPGEN_TUPLE_OF;
   // Another thread could empty a list while the kernel uses its tensors.
-  if (container == OPGEN_LIST_OF && !keep(scratch, object = PyList_AsTuple(object))) return 0;
+  if (container == OPGEN_LIST_OF && !opgen_keep(scratch, object = PyList_AsTuple(object))) return 0;
 
   const Py_ssize_t count = PyTuple_GET_SIZE(object);
   OpgenValue* items = opgen_scratch_alloc(scratch, (size_t)count * sizeof *items);
@@ -105,11 +105,11 @@ static int from_array(PyObject* object, OpgenValue* value, OpgenScratch* scratch
 
   if (has_method(object, "__dlpack__")) {
     PyObject* tensor = opgen_from_dlpack(NULL, object);
-    return keep(scratch, tensor) && from_python(tensor, value, scratch, depth);
+    return opgen_keep(scratch, tensor) && from_python(tensor, value, scratch, depth);
   }
   if (has_method(object, "__array__") && depth < MAX_NESTING) {
     PyObject* array = PyObject_CallMethod(object, "__array__", NULL);
-    return keep(scratch, array) && from_python(array, value, scratch, MAX_NESTING);
+    return opgen_keep(scratch, array) && from_python(array, value, scratch, MAX_NESTING);
   }
   return refuse(value, OPGEN_TYPE_ERROR, Py_TYPE(object)->tp_name);
 }
@@ -138,7 +138,7 @@ static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratc
   } else if (scratch->computed && is_instance(object, "numpy.inexact")) {
     // NumPy's arithmetic on rank 0 gives a scalar. As a number, it would end the gradient.
     PyObject* array = PyObject_CallMethod(object, "__array__", NULL);
-    return keep(scratch, array) && from_python(array, value, scratch, depth);
+    return opgen_keep(scratch, array) && from_python(array, value, scratch, depth);
   } else if (PyFloat_Check(object)) {
     *value = (OpgenValue){OPGEN_FLOAT, 0, 0, {.real = PyFloat_AS_DOUBLE(object)}};
   } else if (Py_IS_TYPE(object, &opgen_dtype_type)) {
@@ -151,7 +151,7 @@ static int from_python(PyObject* object, OpgenValue* value, OpgenScratch* scratc
     return from_array(object, value, scratch, depth);
   } else if (depth < MAX_NESTING && !is_instance(object, "numpy.timedelta64") && !is_instance(object, "numpy.datetime64")) {
     PyObject* number = PyObject_CallMethod(object, "item", NULL);
-    return keep(scratch, number) && from_python(number, value, scratch, MAX_NESTING);
+    return opgen_keep(scratch, number) && from_python(number, value, scratch, MAX_NESTING);
   } else {
     return refuse(value, OPGEN_TYPE_ERROR, Py_TYPE(object)->tp_name);
   }

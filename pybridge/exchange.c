@@ -15,7 +15,7 @@ typedef struct {
   int (*take)(void* array, OpgenVersionedTensor** out);
   void* give;
   int (*borrow)(void* array, OpgenTensor* out);  // may be NULL
-  void* current_stream;
+  int (*current_stream)(int32_t device_type, int32_t device_id, void** stream);
 } Exchange;
 
 // What is known of the last type that was asked about. Any of it may be NULL.
@@ -79,26 +79,70 @@ int opgen_take_exchange(PyObject* array, OpgenVersionedTensor** managed) {
   return opgen_is_plain(array, 1) && exchange->take(array, managed) == 0 ? 1 : -1;
 }
 
-int opgen_visit_exchange(PyObject* array, OpgenValue* value, OpgenScratch* scratch) {
+// As torch.cuda.current_stream(id).cuda_stream.
+static int ask_torch_for_stream(const char* module_name, const char* field, int32_t id, int64_t* stream) {
+  PyObject* torch = PyImport_ImportModule("torch");
+  PyObject* module = torch != NULL ? PyObject_GetAttrString(torch, module_name) : NULL;
+  PyObject* current = module != NULL ? PyObject_CallMethod(module, "current_stream", "i", id) : NULL;
+  PyObject* handle = current != NULL ? PyObject_GetAttrString(current, field) : NULL;
+  if (handle != NULL) *stream = PyLong_AsLongLong(handle);
+  Py_XDECREF(handle);
+  Py_XDECREF(current);
+  Py_XDECREF(module);
+  Py_XDECREF(torch);
+  return !PyErr_Occurred();
+}
+
+int opgen_find_stream(PyObject* array, const OpgenTensor* tensor, int64_t* stream) {
+  const int cuda = tensor->device_type == OPGEN_DL_CUDA || tensor->device_type == OPGEN_DL_MANAGED;
+  *stream = OPGEN_NO_STREAM;
+  if (!cuda && tensor->device_type != OPGEN_DL_EXTENSION) return 1;
   look_up(array);
-  const Exchange* exchange = producer.exchange;
-  // A borrowed tensor has no flags, so only PyTorch's, which cannot be read-only, is taken that way.
-  if (exchange == NULL || exchange->borrow == NULL || producer.is_neg == NULL) return 0;
-  OpgenVisitor* visitor = opgen_scratch_alloc(scratch, sizeof *visitor);
-  if (visitor == NULL || exchange->borrow(array, &visitor->tensor) != 0) return -1;
+  if (cuda && producer.exchange != NULL) {
+    void* handle = NULL;
+    const int status = producer.exchange->current_stream(tensor->device_type, tensor->device_id, &handle);
+    *stream = (intptr_t)handle;
+    return status == 0;
+  }
+  // For torch_npu, this also sends on the launches that it has queued on the host.
+  return producer.is_neg == NULL ||
+         ask_torch_for_stream(cuda ? "cuda" : "npu", cuda ? "cuda_stream" : "npu_stream", tensor->device_id, stream);
+}
+
+static int borrow(PyObject* array, const Exchange* exchange, OpgenTensor* tensor, OpgenScratch* scratch) {
+  if (exchange->borrow(array, tensor) != 0) return 0;
 
   // The axes are valid only until Python code runs again.
-  OpgenTensor* tensor = &visitor->tensor;
   const size_t size = (size_t)tensor->ndim * sizeof(int64_t);
   int64_t* axes = opgen_scratch_alloc(scratch, 2 * size);
-  if (axes == NULL) return -1;
+  if (axes == NULL) return 0;
   if (size > 0) tensor->shape = memcpy(axes, tensor->shape, size);
   if (size > 0 && tensor->strides != NULL) tensor->strides = memcpy(axes + tensor->ndim, tensor->strides, size);
+  return opgen_is_plain(array, tensor->type_code == OPGEN_DL_COMPLEX);
+}
 
+// For a PyTorch that is older than the exchange API. The capsule is never consumed, so its end frees it.
+static int borrow_from_capsule(PyObject* array, OpgenTensor* tensor, OpgenScratch* scratch) {
+  PyObject* capsule = opgen_is_plain(array, 1) ? PyObject_CallMethod(array, "__dlpack__", NULL) : NULL;
+  const OpgenManagedTensor* managed = opgen_keep(scratch, capsule) ? PyCapsule_GetPointer(capsule, "dltensor") : NULL;
+  if (managed != NULL) *tensor = managed->tensor;
+  return managed != NULL;
+}
+
+int opgen_visit_exchange(PyObject* array, OpgenValue* value, OpgenScratch* scratch) {
+  look_up(array);
+  // A borrowed tensor has no flags, so only PyTorch's, which cannot be read-only, is taken that way.
+  if (producer.is_neg == NULL) return 0;
+  const Exchange* exchange = producer.exchange;
+  OpgenVisitor* visitor = opgen_scratch_alloc(scratch, sizeof *visitor);
+  if (visitor == NULL) return -1;
+  const int borrowed = exchange != NULL && exchange->borrow != NULL ? borrow(array, exchange, &visitor->tensor, scratch)
+                                                                    : borrow_from_capsule(array, &visitor->tensor, scratch);
+  if (!borrowed || !opgen_find_stream(array, &visitor->tensor, &visitor->stream)) return -1;
   visitor->read_only = 0;
   visitor->buffer.obj = NULL;
   opgen_add_visitor(scratch, visitor, array, value);
-  return opgen_is_plain(array, tensor->type_code == OPGEN_DL_COMPLEX) ? 1 : -1;
+  return 1;
 }
 
 void opgen_raise_version(PyObject* array) {

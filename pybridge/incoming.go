@@ -32,7 +32,7 @@ func (in *incoming) tensor(v *native.Value) *rt.Tensor {
 		return borrowFromPython(v)
 	}
 	visitor := (*C.OpgenVisitor)(v.Pointer())
-	t := rt.Must(native.Visit(unsafe.Pointer(&visitor.tensor), bool(visitor.read_only)))
+	t := rt.Must(native.Visit(unsafe.Pointer(&visitor.tensor), bool(visitor.read_only), native.Stream(visitor.stream)))
 	if in.count < len(in.first) {
 		in.first[in.count] = visit{t, visitor}
 		in.count++

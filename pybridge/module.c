@@ -25,11 +25,11 @@ static PyObject* swap_grad_enabled(PyObject* Py_UNUSED(module), PyObject* enable
   return PyBool_FromLong(!(before & OPGEN_NO_GRAD));
 }
 
-static PyObject* swap_device(PyObject* Py_UNUSED(module), PyObject* number) {
+static PyObject* swap_place(PyObject* Py_UNUSED(module), PyObject* number) {
   const int before = opgen_mode;
-  const long device = PyLong_AsLong(number);
+  const long place = PyLong_AsLong(number);
   if (PyErr_Occurred()) return NULL;
-  opgen_mode = (before & OPGEN_NO_GRAD) | (int)device << 1;
+  opgen_mode = (before & OPGEN_NO_GRAD) | (int)place << 1;
   return PyLong_FromLong(before >> 1);
 }
 
@@ -94,7 +94,7 @@ static PyMethodDef functions[] = {
     {"register", opgen_register_object, METH_O, NULL},
     {"swap_grad_enabled", swap_grad_enabled, METH_O, NULL},
     {"watch_hooks", opgen_watch_hooks, METH_O, NULL},
-    {"swap_device", swap_device, METH_O, NULL},
+    {"swap_place", swap_place, METH_O, NULL},
     {NULL, NULL, 0, NULL},
 };
 

@@ -107,7 +107,7 @@ static PyObject* get_device(PyObject* self, void* Py_UNUSED(closure)) {
 
 PyObject* opgen_dlpack_device(PyObject* self, PyObject* Py_UNUSED(unused)) {
   OpgenTensorInfo info;
-  return describe(self, &info) ? Py_BuildValue("ii", info.device_type, 0) : NULL;
+  return describe(self, &info) ? Py_BuildValue("ii", info.device_type, info.device_id) : NULL;
 }
 
 static PyGetSetDef properties[] = {

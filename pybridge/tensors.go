@@ -91,17 +91,18 @@ func opgenClearHooks(slot C.int32_t) {
 func opgenDescribe(slot C.int32_t, info *C.OpgenTensorInfo) C.int {
 	defer cpython.Recover()
 	t := held.slots[slot]
-	info.dtype, info.device_type, info.rank = C.int32_t(t.DType()), C.int32_t(native.DLDevice(t.Device())), C.int32_t(t.Rank())
+	info.dtype, info.rank = C.int32_t(t.DType()), C.int32_t(t.Rank())
+	info.device_type, info.device_id = C.int32_t(native.DLDevice(t.Device())), C.int32_t(t.Device().Index())
 	copy((*[rt.MaxRank]int)(unsafe.Pointer(&info.shape))[:], t.Shape())
 	name := (*[len(info.device)]byte)(unsafe.Pointer(&info.device))
-	name[copy(name[:], t.Device().String())] = 0
+	name[copy(name[:len(name)-1], t.Device().String())] = 0
 	return 1
 }
 
 //export opgenImport
-func opgenImport(managed unsafe.Pointer, versioned C.int, out *C.OpgenValue) C.int {
+func opgenImport(managed unsafe.Pointer, versioned C.int, producer C.int64_t, out *C.OpgenValue) C.int {
 	defer cpython.Recover()
-	t, err := native.DLPack{Managed: managed, Versioned: versioned != 0}.Import()
+	t, err := native.DLPack{Managed: managed, Versioned: versioned != 0}.Import(native.Stream(producer))
 	if err != nil {
 		cpython.RaiseBufferError(err)
 		return 0
@@ -111,9 +112,9 @@ func opgenImport(managed unsafe.Pointer, versioned C.int, out *C.OpgenValue) C.i
 }
 
 //export opgenExport
-func opgenExport(slot C.int32_t, versioned, makeCopy C.int) unsafe.Pointer {
+func opgenExport(slot C.int32_t, versioned, makeCopy C.int, consumer C.int64_t) unsafe.Pointer {
 	defer cpython.Recover()
-	exported, err := native.Export(held.slots[slot], versioned != 0, makeCopy != 0)
+	exported, err := native.Export(held.slots[slot], versioned != 0, makeCopy != 0, native.Stream(consumer))
 	if err != nil {
 		cpython.RaiseBufferError(err)
 	}

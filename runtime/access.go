@@ -14,7 +14,7 @@ import (
 // Data is meant for kernels, where a panic becomes the op's error: it panics if
 // t is released, strided or not of type T. [ToSlice] returns errors instead.
 func Data[T Element](t *Tensor) []T {
-	if t == nil || !isElement[T](t.dtype) || !t.contiguous || t.released.Load() || t.storage.remote {
+	if t == nil || !isElement[T](t.dtype) || !t.contiguous || t.released.Load() || t.storage.remote() {
 		panic(cmp.Or(t.holds(DTypeOf[T]()), errStrided))
 	}
 	return unsafe.Slice((*T)(t.data), t.length)
@@ -48,39 +48,29 @@ func (t *Tensor) Offsets() iter.Seq2[int, int] {
 	}
 }
 
-// ToSlice returns a copy of t's elements, in row-major order.
-func ToSlice[T Element](t *Tensor) ([]T, error) {
+// ToSlice returns a copy of t's elements, in row-major order, from any device.
+func ToSlice[T Element](t *Tensor) (_ []T, err error) {
+	if t.Err() == nil && (!t.contiguous || t.storage.remote()) {
+		if t, err = t.fetch(); err != nil {
+			return nil, err
+		}
+		defer t.Release()
+	}
 	if err := t.holds(DTypeOf[T]()); err != nil {
 		return nil, err
 	}
-	if t.contiguous {
-		return slices.Clone(Data[T](t)), nil
-	}
-	dense, err := t.convert(t.dtype)
-	if err != nil {
-		return nil, err
-	}
-	defer dense.Release()
-	return slices.Clone(Data[T](dense)), nil
+	return slices.Clone(Data[T](t)), nil
 }
 
 // holds returns an error unless Go code can read t's elements as dtype.
 func (t *Tensor) holds(dtype DType) error {
-	if err := t.onHost(); err != nil {
+	switch err := t.Err(); {
+	case err != nil:
 		return err
-	}
-	if t.dtype != dtype {
+	case t.storage.remote():
+		return ErrValue.Errorf("the elements of a tensor on %v cannot be reached from the cpu: move it there first", t.Device())
+	case t.dtype != dtype:
 		return ErrType.Errorf("a %v was read as %v", t.Describe(), dtype)
-	}
-	return nil
-}
-
-func (t *Tensor) onHost() error {
-	if err := t.Err(); err != nil {
-		return err
-	}
-	if t.storage.remote {
-		return ErrValue.Errorf("the elements of a tensor on %v cannot be reached from the cpu", t.Device())
 	}
 	return nil
 }

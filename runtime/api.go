@@ -101,7 +101,7 @@ func (o *Overload) FallsBack(ctx context.Context, args []Value) bool {
 }
 
 func (o *Overload) fallsBackOn(ctx context.Context, args []Value) bool {
-	return slices.Contains(o.FallbackOn, deviceOf(ctx, args))
+	return slices.Contains(o.FallbackOn, deviceOf(ctx, args).Kind())
 }
 
 // TakesAsIs reports whether [API.Run] comes to calling the op with a request's own args, on any device.

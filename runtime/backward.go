@@ -32,6 +32,9 @@ func (b *Backward) Op() *Op { return b.node.op }
 // DType returns the element type that picked the op's kernel.
 func (b *Backward) DType() DType { return b.node.dtype }
 
+// Device returns the device that the op ran on.
+func (b *Backward) Device() Device { return DefaultDevice(b.ctx) }
+
 // Attr returns an attribute, as [Call.Attr] does.
 func (b *Backward) Attr(name string) (Value, bool) {
 	return lendAttr(b.node.op, b.node.primitive, name, &b.temps)
@@ -114,7 +117,7 @@ func (b *Backward) temporary(t *Tensor) *Tensor {
 
 // run sends the gradients of n's outputs on to its inputs.
 func (b *Backward) run(p *pass, n *node) (err error) {
-	b.ctx, b.pass, b.node = p.ctx, p, n
+	b.ctx, b.pass, b.node = p.contextOn(n.outputs[0].device), p, n
 	defer Recover(&err)
 	if n.builtin != nil {
 		return b.runBuiltin()

@@ -49,6 +49,11 @@ func (c *Call) bind(args []Value) error {
 	if c.first == nil {
 		c.device = DefaultDevice(c.ctx)
 	}
+	if c.device != CPU {
+		if err := c.chooseStream(); err != nil {
+			return err
+		}
+	}
 	if sequences {
 		return c.sequencesToTensors()
 	}
@@ -72,7 +77,7 @@ func (c *Call) admit(spec *Arg, t *Tensor) error {
 	case c.first == nil:
 		c.first, c.device = t, t.Device()
 	case t.Device() != c.device:
-		return ErrValue.Errorf("%s is on %v, but the tensors before it are on %v", spec.Name, t.Device(), c.device)
+		return ErrValue.Errorf("%s is on %v, but the tensors before it are on %v: move them to one device", spec.Name, t.Device(), c.device)
 	case c.alike:
 		c.alike = slices.Equal(t.Shape(), c.first.Shape())
 	}

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	goruntime "runtime"
-	"slices"
 	"unsafe"
 )
 
@@ -15,7 +14,11 @@ type Memory struct {
 	Strides  []int // in elements; nil means row-major order
 	ReadOnly bool
 
-	// Free is called once, on any goroutine, when no tensor needs the memory.
+	// Stream is where the elements are ready, on a device that has streams. With nil,
+	// Borrow waits for the whole device.
+	Stream *Stream
+
+	// Free is called once, on any goroutine, when no tensor or queued work needs the memory.
 	// It may be nil.
 	Free func()
 }
@@ -37,22 +40,43 @@ func borrow(m *Memory) (*Tensor, error) {
 	}
 	t, s := &o.tensor, &o.storage
 	switch {
-	case m.Device >= deviceLimit:
-		return nil, ErrValue.Errorf("%v is not a device", m.Device)
+	case !m.Device.inHostMemory():
+		if s.lease, err = leaseOf(m); err != nil {
+			return nil, err
+		}
 	case t.length == 0:
 		m.Data = unsafe.Pointer(&o.elements)
-	case m.Data == nil:
+	}
+	if m.Data == nil && t.length > 0 {
 		return nil, ErrValue.Errorf("a %v has no memory", t.Describe())
 	}
 	low, high := t.span()
 	s.marks.Store(markForeign)
-	t.data, t.readOnly, s.borrowed, s.remote = m.Data, m.ReadOnly, true, m.Device != CPU
+	t.data, t.readOnly, s.borrowed = m.Data, m.ReadOnly, true
 	s.device, s.base, s.size = m.Device, unsafe.Add(m.Data, low*m.DType.Size()), (high-low)*m.DType.Size()
 	return t, nil
 }
 
+// leaseOf follows the use of a device's memory that no pool of ours has.
+func leaseOf(m *Memory) (_ *lease, err error) {
+	s := m.Stream
+	if s == nil {
+		if err = m.Device.Synchronize(); err == nil {
+			s, err = m.Device.DefaultStream()
+		}
+	} else if s.Device() != m.Device {
+		err = ErrValue.Errorf("memory on %v cannot be ready on a stream of %v", m.Device, s.Device())
+	}
+	l := &lease{block: new(block)}
+	l.start(s)
+	return l, err
+}
+
 func (s *storage) onFree(free func()) {
 	s.lender = &lender{giveBack: free}
+	if l := s.lease; l != nil {
+		s.lender.giveBack = func() { l.afterUse(free) }
+	}
 	goruntime.AddCleanup(s, (*lender).finish, s.lender)
 }
 
@@ -80,13 +104,7 @@ func (t *Tensor) EndVisit(keep func() (free func())) (written bool) {
 
 // snapshot returns a copy of t that stores a broadcast element only once.
 func (t *Tensor) snapshot() (*Tensor, error) {
-	dims := slices.Clone(t.Shape())
-	for axis, stride := range t.Strides() {
-		if stride == 0 {
-			dims[axis] = min(dims[axis], 1)
-		}
-	}
-	distinct, err := t.view(dims, t.Strides(), 0)
+	distinct, err := t.view(t.distinctShape(), t.Strides(), 0)
 	if err != nil {
 		return nil, err
 	}

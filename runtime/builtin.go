@@ -1,10 +1,6 @@
 package runtime
 
-import (
-	goruntime "runtime"
-	"slices"
-	"unsafe"
-)
+import "slices"
 
 // The few steps that gradients need of the runtime itself. With track, each is
 // recorded, and its gradient is another of them, so there are all orders.
@@ -68,7 +64,10 @@ func sumTo(t *Tensor, dims []int, at int, track bool) (*Tensor, error) {
 	if t.dtype.category() == complexCategory {
 		wide = Complex128
 	}
-	totals, err := t.Device().Zeros(wide, dims...)
+	if t.storage.remote() {
+		wide = max(t.dtype, Float32) // a device's Sum widens by itself, if it can
+	}
+	totals, err := t.Device().zeros(t.stream(), wide, dims)
 	if err != nil {
 		return nil, err
 	}
@@ -124,45 +123,4 @@ func privateOwner(t *Tensor, track bool) (*Tensor, error) {
 		return t.Alias()
 	}
 	return trackedCast(t, t.dtype, track)
-}
-
-var adders = map[[2]DType]convertFunc{
-	{Float32, Float32}:       addReal[float32, float32],
-	{Float64, Float32}:       addReal[float64, float32],
-	{Float64, Float64}:       addReal[float64, float64],
-	{Complex64, Complex64}:   addComplex[complex64, complex64],
-	{Complex128, Complex64}:  addComplex[complex128, complex64],
-	{Complex128, Complex128}: addComplex[complex128, complex128],
-}
-
-// addInto adds src to dst, which has its shape and may repeat elements.
-func addInto(dst, src *Tensor) (err error) {
-	if err := src.onHost(); err != nil {
-		return err
-	}
-	if src.dtype < Float32 {
-		if src, err = src.convert(Float32); err != nil {
-			return err
-		}
-		defer src.Release()
-	}
-	add := adders[[2]DType{dst.dtype, src.dtype}]
-	for r := range rows(dst, src) {
-		add(run{unsafe.Add(dst.data, r.dstOffset*dst.dtype.Size()), r.dstStride * dst.dtype.Size()},
-			run{unsafe.Add(src.data, r.srcOffset*src.dtype.Size()), r.srcStride * src.dtype.Size()}, r.length)
-	}
-	goruntime.KeepAlive(src)
-	return nil
-}
-
-func addReal[D, S Float](dst, src run, n int) {
-	for i := range n {
-		*at[D](dst, i) += D(*at[S](src, i))
-	}
-}
-
-func addComplex[D, S complex64 | complex128](dst, src run, n int) {
-	for i := range n {
-		*at[D](dst, i) += D(*at[S](src, i))
-	}
 }

@@ -14,6 +14,7 @@ type Call struct {
 	op        *Op
 	primitive *Primitive // nil if the op is called directly
 	device    Device
+	stream    *Stream // nil if the device has none
 	dtype     DType
 
 	// What bind found. Most calls need no promotion, copy or broadcast, and skip them.
@@ -45,10 +46,14 @@ var calls = sync.Pool{New: func() any { return new(Call) }}
 // Context returns the caller's context, for the ops that a kernel calls. They are
 // not recorded: the op's gradient stands for all of them.
 func (c *Call) Context() context.Context {
-	if c.device != DefaultDevice(c.ctx) {
-		return NoGrad(WithDevice(c.ctx, c.device))
+	ctx := c.ctx
+	if c.device != DefaultDevice(ctx) {
+		ctx = WithDevice(ctx, c.device)
 	}
-	return NoGrad(c.ctx)
+	if c.stream != nil && c.stream != StreamOf(ctx) {
+		ctx = WithStream(ctx, c.stream)
+	}
+	return NoGrad(ctx)
 }
 
 // Op returns the op that is running.
@@ -189,7 +194,7 @@ func (c *Call) run(args []Value) error {
 	if c.op.Comm {
 		return c.runComm(k)
 	}
-	if err := k.run(c); err != nil {
+	if err := c.launch(k); err != nil {
 		return err
 	}
 	if err := c.collectResults(); err != nil {
@@ -223,7 +228,7 @@ func (c *Call) end() {
 		c.resume = nil
 	}
 	c.args, c.originals, c.targets, c.results = emptied(c.args), emptied(c.originals), emptied(c.targets), emptied(c.results)
-	c.ctx, c.primitive, c.first, c.temps, c.work = nil, nil, nil, c.temps[:0], 0
+	c.ctx, c.primitive, c.first, c.stream, c.temps, c.work = nil, nil, nil, nil, c.temps[:0], 0
 	calls.Put(c)
 }
 

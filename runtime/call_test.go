@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"unsafe"
 
 	rt "github.com/goopgen/go-opgen/runtime"
 	"github.com/goopgen/go-opgen/runtime/shape"
@@ -204,7 +203,8 @@ func TestFaultsOfCallsAndKernels(t *testing.T) {
 	anyType := kernel(nothing, rt.CPU)
 	released := counting(1)
 	released.Release()
-	onAscend := rt.Must(rt.Borrow(rt.Memory{Data: unsafe.Pointer(new(int8)), DType: rt.Int8, Device: rt.Ascend}))
+	rt.Ascend.Emulate()
+	onAscend := rt.Must(rt.Ascend.Empty(rt.Int8))
 
 	expectError(t, run(kernel(nothing, rt.CPU, rt.Int8), x), rt.ErrNoKernel,
 		"op: no kernel for float32 on cpu; implement OpKernel in Go or test::Op in C++ and register it (registered: int8 on cpu)")

@@ -44,7 +44,16 @@ func gathered(values []Value) Value {
 }
 
 // check returns an error that completes "the gradient ...", unless grad fits v.
-func (v *variable) check(grad *Tensor) error { return checkTensor(grad, v.dtype, v.dims) }
+func (v *variable) check(grad *Tensor) error {
+	return checkPlaced(grad, v.device, v.dtype, v.dims)
+}
+
+func checkPlaced(t *Tensor, device Device, dtype DType, dims []int) error {
+	if t.Err() == nil && t.Device() != device {
+		return ErrValue.Errorf("must be on %v, not on %v", device, t.Device())
+	}
+	return checkTensor(t, dtype, dims)
+}
 
 func checkTensor(t *Tensor, dtype DType, dims []int) error {
 	switch err := t.Err(); {
@@ -62,7 +71,7 @@ func checkTensor(t *Tensor, dtype DType, dims []int) error {
 func checkLike(got, want Value) error {
 	switch {
 	case want.typ == TensorType && got.typ == TensorType:
-		return checkTensor(got.tensor(), want.tensor().dtype, want.tensor().Shape())
+		return checkPlaced(got.tensor(), want.tensor().Device(), want.tensor().dtype, want.tensor().Shape())
 	case want.typ == TensorType:
 		return ErrType.Errorf("must be a tensor, not %s", got.describe())
 	case !want.typ.IsSequence():
@@ -135,7 +144,7 @@ func (c *Call) ReturnAll(result Value) error {
 			continue
 		}
 		if out := c.results[i].tensor(); v.typ.isNumber() && out.Rank() == 0 { // as NumPy gives for a sum
-			t, err := v.scalar().tensor(c.device, out.dtype)
+			t, err := v.scalar().tensor(c.device, c.stream, out.dtype)
 			if err != nil {
 				return argError("the kernel's result "+c.op.Returns[i].Name, err)
 			}

@@ -85,7 +85,7 @@ func castTensor(to Type, t *Tensor) (Value, error) {
 	if t.Rank() > 1 || t.dtype != Int32 && t.dtype != Int64 {
 		return Value{}, ErrType.Errorf("must be an int32 or int64 tensor of rank 0 or 1, not a %v", t.Describe())
 	}
-	wide, err := t.convert(Int64)
+	wide, err := t.copyOn(CPU, nil, Int64)
 	if err != nil {
 		return Value{}, KindOf(err).Errorf("cannot be read: %w", err)
 	}
@@ -104,12 +104,15 @@ func (c *Call) sequencesToTensors() error {
 		if spec.Type != TensorType || !v.typ.IsSequence() {
 			continue
 		}
-		t, err := c.temporary(c.device.Empty(Int64, v.Len()))
-		if err != nil {
-			return KindOf(err).Errorf("%s cannot be held: %w", spec.Name, err)
-		}
+		t := Must(c.temporary(Empty(Int64, v.Len())))
 		for j, n := range As[[]int](v) {
 			Data[int64](t)[j] = int64(n)
+		}
+		if c.device != CPU {
+			var err error
+			if t, err = c.temporary(t.copyOn(c.device, c.stream, Int64)); err != nil {
+				return KindOf(err).Errorf("%s cannot be held: %w", spec.Name, err)
+			}
 		}
 		c.args[i] = t.Value()
 		if err := c.admit(spec, t); err != nil {

@@ -23,7 +23,7 @@ func (h *Handle) Wait(ctx context.Context) error {
 		return h.err
 	default:
 	}
-	if resume := yield(ctx); resume != nil {
+	if resume := Yield(ctx); resume != nil {
 		defer resume()
 	}
 	select {
@@ -61,10 +61,12 @@ func (c *Call) runComm(k *kernel) (err error) {
 	finish := func(later func() error) {
 		defer close(handle.done)
 		defer ValueOf(kept).Release()
-		if err := runLater(later); err != nil {
+		err := runLater(later)
+		if err == nil && started {
+			err = writeBack(op.plan.written, As[[]Value](targets), args)
+		}
+		if err != nil {
 			handle.err = op.wrap(err)
-		} else if started {
-			writeBack(op.plan.written, As[[]Value](targets), args)
 		}
 	}
 	defer func() { // also after a failure, since the transport may be using the memory
@@ -76,7 +78,7 @@ func (c *Call) runComm(k *kernel) (err error) {
 		}
 	}()
 
-	if err := k.run(c); err != nil {
+	if err := c.launch(k); err != nil {
 		return err
 	}
 	if err := c.collectResults(); err != nil {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"iter"
 	goruntime "runtime"
 	"slices"
@@ -28,23 +29,18 @@ func (t *Tensor) Cast(dtype DType) (*Tensor, error) {
 }
 
 func (t *Tensor) convert(dtype DType) (*Tensor, error) {
-	if err := t.onHost(); err != nil {
+	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	out, err := t.Device().Empty(dtype, t.Shape()...)
-	if err == nil {
-		copyElements(out, t)
-	}
-	return out, err
+	return t.copyOn(t.Device(), t.stream(), dtype)
 }
 
 // CopyFrom sets t's elements to those of src, which must have the same shape.
-// Elements convert as in [Tensor.Cast]. The two may overlap. No gradient flows.
+// Elements convert as in [Tensor.Cast]. The two may overlap, or be on different
+// devices. No gradient flows.
 func (t *Tensor) CopyFrom(src *Tensor) error {
-	for _, err := range []error{t.onHost(), src.onHost()} {
-		if err != nil {
-			return err
-		}
+	if err := cmp.Or(t.Err(), src.Err()); err != nil {
+		return err
 	}
 	if err := t.writable(); err != nil {
 		return ErrValue.Errorf("cannot copy into a tensor that %w", err)
@@ -60,8 +56,7 @@ func (t *Tensor) CopyFrom(src *Tensor) error {
 		defer src.Release()
 	}
 	t.countWrite()
-	copyElements(t, src)
-	return nil
+	return copyElements(t, src)
 }
 
 // writable returns an error that completes "the tensor ...".
@@ -76,8 +71,19 @@ func (t *Tensor) writable() error {
 }
 
 // copyElements converts src into dst. They have one shape and do not overlap.
-func copyElements(dst, src *Tensor) {
-	convert := converter(dst.dtype, src.dtype)
+func copyElements(dst, src *Tensor) (err error) {
+	if dst.storage.remote() || src.storage.remote() {
+		err = copyRemote(dst, src)
+	} else {
+		combine(dst, src, converter(dst.dtype, src.dtype))
+	}
+	goruntime.KeepAlive(dst) // borrowed memory lives only as long as its tensor
+	goruntime.KeepAlive(src)
+	return err
+}
+
+// combine has convert take each row of two tensors in host memory.
+func combine(dst, src *Tensor, convert convertFunc) {
 	dstSize, srcSize := dst.dtype.Size(), src.dtype.Size()
 	for r := range rows(dst, src) {
 		convert(
@@ -85,8 +91,6 @@ func copyElements(dst, src *Tensor) {
 			run{unsafe.Add(src.data, r.srcOffset*srcSize), r.srcStride * srcSize},
 			r.length)
 	}
-	goruntime.KeepAlive(dst) // borrowed memory lives only as long as its tensor
-	goruntime.KeepAlive(src)
 }
 
 // A row is a stretch of evenly spaced elements in two tensors.

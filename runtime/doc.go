@@ -13,7 +13,8 @@
 //
 //	import rt "github.com/goopgen/go-opgen/runtime"
 //
-// The package is free of cgo. Kernels in C++ enter through runtime/native.
+// The package is free of cgo. Kernels in C++ enter through runtime/native, and
+// devices through a [Driver], such as those in runtime/cuda and runtime/ascend.
 package runtime
 
 // SupportsVersion1 is named by generated code, so that a package generated for

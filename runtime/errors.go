@@ -19,6 +19,7 @@ const (
 	ErrNoKernel                         // NotImplementedError
 	ErrOutOfMemory                      // MemoryError
 	ErrReleased                         // RuntimeError: a tensor was used after Release
+	ErrDevice                           // RuntimeError: a device is absent, or its vendor's library failed
 )
 
 var errorKindNames = map[ErrorKind]string{
@@ -30,6 +31,7 @@ var errorKindNames = map[ErrorKind]string{
 	ErrNoKernel:    "no kernel",
 	ErrOutOfMemory: "out of memory",
 	ErrReleased:    "tensor used after Release",
+	ErrDevice:      "device failed",
 }
 
 func (k ErrorKind) Error() string { return errorKindNames[k] }

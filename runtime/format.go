@@ -22,11 +22,17 @@ func (t *Tensor) String() string {
 		return "tensor(<" + err.Error() + ">)"
 	}
 	p := tensorPrinter{Tensor: t, edge: math.MaxInt / 2}
+	if t.storage.remote() {
+		if fetched, err := t.fetch(); err == nil {
+			p.Tensor = fetched
+			defer fetched.Release()
+		}
+	}
 	if t.length > mostShown {
 		p.edge = edgeItems
 	}
 	p.text.WriteString("tensor(")
-	shown := t.length > 0 && !t.storage.remote && p.measure(0, 0)
+	shown := t.length > 0 && !p.storage.remote() && p.measure(0, 0)
 	switch {
 	case shown:
 		p.print(0, 0)

@@ -32,7 +32,7 @@ type kernel struct {
 
 // A kernelTable is immutable, so that calls read it without a lock.
 type kernelTable struct {
-	byType [deviceLimit][dtypeLimit]*kernel // the zero DType holds the kernel for all types
+	byType [kindLimit][dtypeLimit]*kernel // the zero DType holds the kernel for all types
 	infer  func(*Call) error
 	fault  error
 
@@ -61,7 +61,7 @@ func (op *Op) update(change func(*kernelTable) error) {
 	op.kernels.Store(&table)
 }
 
-// Register makes run the op's kernel on a device. With no [DType] among the
+// Register makes run the op's kernel on all devices of a kind. With no [DType] among the
 // options, it serves every element type that has no kernel of its own.
 //
 // Prefer the typed Register methods of a generated package, which call this.
@@ -108,6 +108,7 @@ func override[T any](op *Op, list func(*kernelTable) *[]*T, entry *T) (remove fu
 }
 
 func (op *Op) newRegistration(device Device, run func(*Call) error, options []KernelOption) (*registration, error) {
+	device = device.Kind()
 	r := &registration{kernel: kernel{run: run}, device: device}
 	for _, option := range options {
 		option.apply(r)
@@ -117,7 +118,7 @@ func (op *Op) newRegistration(device Device, run func(*Call) error, options []Ke
 	}
 	if op.View {
 		r.device = viewDevice
-	} else if device >= deviceLimit || slices.Contains(op.Unsupported, device) {
+	} else if device.kind() == nil || slices.Contains(op.Unsupported, device) {
 		return nil, ErrKernel.Errorf("a kernel is registered for %v, which the spec rules out", device)
 	}
 	for _, dtype := range r.dtypes {
@@ -147,6 +148,7 @@ func (op *Op) RegisterInfer(infer func(*Call) error) {
 const viewDevice = CPU
 
 func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
+	device = device.Kind()
 	if op.Unsupported != nil && slices.Contains(op.Unsupported, device) {
 		return nil, ErrNoKernel.Errorf("its spec rules out %v (dispatch is None)", device)
 	}
@@ -168,6 +170,9 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 		if k := table.byType[device][0]; k != nil {
 			return k, nil
 		}
+	}
+	if device == Ascend && op.Ascend != nil && !Ascend.inHostMemory() {
+		return ascendKernel, nil
 	}
 	if op.Body != nil {
 		return bodyKernel, nil

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
@@ -75,7 +76,7 @@ func (t *Tensor) span() (low, high int) {
 // overlaps reports whether t and u may have a byte in common. It can tell ranges
 // that lie apart, and ones that interleave, as the columns of a matrix do.
 func (t *Tensor) overlaps(u *Tensor) bool {
-	if t.storage != u.storage && !t.storage.borrowed && !u.storage.borrowed {
+	if t.storage != u.storage && (!t.storage.borrowed && !u.storage.borrowed || t.storage.remote() != u.storage.remote()) {
 		return false
 	}
 	tLow, tHigh := t.addresses()
@@ -125,4 +126,15 @@ func (t *Tensor) mayRepeatElements() bool {
 		}
 	}
 	return false
+}
+
+// distinctShape returns t's shape with at most one item along each axis that is broadcast.
+func (t *Tensor) distinctShape() []int {
+	dims := slices.Clone(t.Shape())
+	for axis, stride := range t.Strides() {
+		if stride == 0 {
+			dims[axis] = min(dims[axis], 1)
+		}
+	}
+	return dims
 }

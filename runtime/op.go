@@ -26,7 +26,8 @@ type Op struct {
 	Comm        bool // a [Handle] follows its results
 	Labels      []Attr
 
-	Body *formula.Expr // gives the results where no kernel is registered; it may be nil
+	Body   *formula.Expr     // gives the results where no kernel is registered; it may be nil
+	Ascend func(*Call) error // the aclnn call, where no kernel is registered; it may be nil
 
 	Grads             []Grad
 	NonDifferentiable bool // its results are constants

@@ -21,7 +21,7 @@ func (c *Call) Declare(i int, meta Meta) error {
 	if dtype == 0 {
 		dtype = c.dtype
 	}
-	t, err := c.device.Empty(dtype, meta.Shape...)
+	t, err := c.device.empty(c.stream, dtype, meta.Shape)
 	if err != nil {
 		return KindOf(err).Errorf("%s: %w", r.Name, err)
 	}
@@ -91,7 +91,9 @@ func (c *Call) collectResults() error {
 		return nil
 	}
 	if c.copied && !c.op.Comm {
-		writeBack(c.op.plan.written, c.targets, c.args)
+		if err := writeBack(c.op.plan.written, c.targets, c.args); err != nil {
+			return err
+		}
 	}
 	for i, plan := range c.op.plan.returns {
 		if plan.inPlace >= 0 {

@@ -88,6 +88,9 @@ type pass struct {
 	GradOptions
 	ctx context.Context
 
+	device  Device // of the last step
+	stepCtx context.Context
+
 	pending gradientMap // gradients so far
 	work    int
 	resume  func()      // undoes a yield
@@ -107,6 +110,16 @@ func newPass(ctx context.Context, options GradOptions) *pass {
 		ctx = context.Background()
 	}
 	return &pass{GradOptions: options, ctx: WithGrad(ctx, options.CreateGraph)}
+}
+
+// contextOn returns the context for a step, in which new tensors go to the step's device.
+func (p *pass) contextOn(device Device) context.Context {
+	if p.stepCtx == nil || device != p.device {
+		if p.device, p.stepCtx = device, p.ctx; device != DefaultDevice(p.ctx) {
+			p.stepCtx = WithGrad(WithDevice(p.ctx, device), p.CreateGraph)
+		}
+	}
+	return p.stepCtx
 }
 
 func (p *pass) end() {
@@ -169,7 +182,7 @@ func (p *pass) seed(i int, output *Tensor) (*Tensor, error) {
 		if output.length != 1 {
 			return nil, ErrValue.Errorf("output %d has %d elements, so it needs a gradient to start from", i, output.length)
 		}
-		one, err := Number(1).tensor(output.Device(), output.dtype)
+		one, err := Number(1).tensor(output.Device(), output.stream(), output.dtype)
 		if err != nil {
 			return nil, err
 		}
@@ -230,7 +243,7 @@ func (p *pass) send(v *variable, grad *Tensor) (err error) {
 	const stepWork = 8 // a step takes as long as so many elements, at least
 	if p.work < longWork {
 		if p.work += grad.length + stepWork; p.work >= longWork {
-			p.resume = yield(p.ctx)
+			p.resume = Yield(p.ctx)
 		}
 	}
 	total := p.pending.take(v)

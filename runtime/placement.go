@@ -37,7 +37,7 @@ type transfer struct {
 func (m transfer) apply(t *Tensor, track bool) (out *Tensor, err error) {
 	defer Recover(&err)
 	if m.from.empty() || m.to.empty() {
-		out = Must(t.Device().Zeros(t.dtype, m.to.dims...))
+		out = Must(t.Device().zeros(t.stream(), t.dtype, m.to.dims))
 	} else {
 		out = m.move(t)
 	}
@@ -53,7 +53,7 @@ func (m transfer) move(t *Tensor) *Tensor {
 	if m.hole != nil && !m.hole.empty() {
 		low, high = min(low, m.hole.low), max(high, m.hole.high)
 	}
-	memory := Must(t.Device().Zeros(max(t.dtype, Float32), high-low)) // half precision adds as float32
+	memory := Must(t.Device().zeros(t.stream(), max(t.dtype, Float32), []int{high - low})) // half precision adds as float32
 	defer memory.Release()
 	at := func(p placement) *Tensor { return Must(memory.view(p.dims, p.strides, p.origin-low)) }
 
@@ -75,9 +75,15 @@ func (m transfer) move(t *Tensor) *Tensor {
 	return Must(out.convert(t.dtype))
 }
 
+// fill panics with any error.
 func fill(t *Tensor, value int) {
-	one := Must(Number(value).tensor(t.Device(), t.dtype))
-	copyElements(t, Must(one.expand(t.Shape(), 0)))
+	one := Must(Number(value).tensor(t.Device(), t.stream(), t.dtype))
+	defer one.Release()
+	all := Must(one.expand(t.Shape(), 0))
+	defer all.Release()
+	if err := copyElements(t, all); err != nil {
+		panic(err)
+	}
 }
 
 // viewGradient returns the gradient of a view with respect to a tensor in the same storage.

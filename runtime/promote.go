@@ -108,8 +108,11 @@ func (c *Call) castArg(i int, dtype DType) error {
 	case v.typ == TensorType:
 		t, err = c.temporary(trackedCast(v.tensor(), dtype, c.recording))
 	default:
-		if t, err = c.temporary(v.scalar().tensor(c.device, dtype, c.shapeForNumber()...)); err != nil {
-			return argError(spec.Name, err)
+		if t, err = c.temporary(v.scalar().tensor(c.device, c.stream, dtype, c.shapeForNumber()...)); err != nil {
+			if KindOf(err) == ErrOverflow {
+				return argError(spec.Name, err)
+			}
+			return err
 		}
 		t.recyclable = true
 	}

@@ -53,9 +53,9 @@ func (s Scalar) dtype() DType {
 	return Float32
 }
 
-// tensor returns a tensor that is filled with s, or an error if dtype cannot hold it.
-func (s Scalar) tensor(device Device, dtype DType, dims ...int) (*Tensor, error) {
-	t, err := device.Empty(dtype, dims...)
+// tensor returns a tensor that is filled with s, or an error if dtype cannot hold it. The stream is as for [Device.empty].
+func (s Scalar) tensor(device Device, stream *Stream, dtype DType, dims ...int) (*Tensor, error) {
+	t, err := device.empty(stream, dtype, dims)
 	if err != nil {
 		return nil, err
 	}
@@ -63,15 +63,19 @@ func (s Scalar) tensor(device Device, dtype DType, dims ...int) (*Tensor, error)
 	if s.typ == FloatType {
 		exact = Float64
 	}
-	staged := staging.Get().(*[2]uint64)
+	staged := staging.Get().(*[4]uint64)
 	defer staging.Put(staged)
 	staged[0] = s.bits
 	given, back := run{start: unsafe.Pointer(&staged[0])}, run{start: unsafe.Pointer(&staged[1])}
-	converter(dtype, exact)(run{t.data, dtype.Size()}, given, t.length)
+	elements, n := run{t.data, dtype.Size()}, t.length
+	if t.storage.remote() || n == 0 {
+		elements.start, n = unsafe.Pointer(&staged[2]), 1
+	}
+	converter(dtype, exact)(elements, given, n)
 	if dtype.category() >= floatCategory {
 		exact = Float64
 	}
-	converter(exact, dtype)(back, run{start: t.data}, 1)
+	converter(exact, dtype)(back, elements, 1)
 
 	held := math.Float64frombits(staged[1])
 	fits := staged[1] == s.bits || s.typ == FloatType && held == s.Float()
@@ -79,13 +83,20 @@ func (s Scalar) tensor(device Device, dtype DType, dims ...int) (*Tensor, error)
 		fits = math.IsInf(s.Float(), 0) || !math.IsInf(held, 0)
 	}
 	if !fits || s.Float() < 0 && dtype.unsigned() {
-		return nil, ErrOverflow.Errorf("is %v, which does not fit %v", s, dtype)
+		err = ErrOverflow.Errorf("is %v, which does not fit %v", s, dtype)
+	} else if on := t.stream(); on != nil && t.length > 0 {
+		element := unsafe.Slice((*byte)(elements.start), dtype.Size())
+		err = on.accelerator.within(func() error { return on.accelerator.Fill(on, t, element) })
+	}
+	if err != nil {
+		t.Release()
+		return nil, err
 	}
 	return t, nil
 }
 
 // staging has room for numbers on their way through a converter, which would move them to the heap.
-var staging = sync.Pool{New: func() any { return new([2]uint64) }}
+var staging = sync.Pool{New: func() any { return new([4]uint64) }}
 
 // first returns the element at index zero of a CPU tensor, converted to T.
 func first[T Element](t *Tensor) T { return elementAt[T](t.data, t.dtype) }
@@ -95,13 +106,18 @@ func elementAt[T Element](address unsafe.Pointer, dtype DType) (x T) {
 	return x
 }
 
-// Item returns the one element of a CPU tensor that is not complex.
-func (t *Tensor) Item() (Scalar, error) {
-	if err := t.onHost(); err != nil {
+// Item returns the one element of a tensor that is not complex. It waits for a device to compute it.
+func (t *Tensor) Item() (_ Scalar, err error) {
+	if err := t.Err(); err != nil {
 		return Scalar{}, err
 	}
 	if t.length != 1 || t.dtype.category() == complexCategory {
 		return Scalar{}, ErrType.Errorf("a %v is not one real number", t.Describe())
+	}
+	if t.storage.remote() {
+		if t, err = t.fetch(); err != nil {
+			return Scalar{}, err
+		}
 	}
 	if t.dtype.category() == floatCategory {
 		return Number(first[float64](t)), nil

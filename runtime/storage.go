@@ -7,7 +7,7 @@ import (
 
 // A storage is the memory that one or more tensors look at.
 //
-// Memory of our own lies on the Go heap, even when it is large. So a slice of
+// Host memory of our own lies on the Go heap, even when it is large. So a slice of
 // it never dangles, and the collector paces itself on buffers that no one
 // releases. The count of owners only makes reuse prompt.
 type storage struct {
@@ -16,9 +16,9 @@ type storage struct {
 	marks    atomic.Uint32
 	borrowed bool
 	visiting bool // it came with a visitor, so writes by its owner go uncounted
-	device   Device
-	remote   bool // the cpu cannot reach it
 	pooled   bool // base came from hostPool
+	device   Device
+	lease    *lease // set if the memory is a device's own
 	base     unsafe.Pointer
 	size     int
 	lender   *lender // set if the memory belongs to someone else
@@ -37,6 +37,7 @@ func (l *lender) finish() {
 	}
 }
 
+func (s *storage) remote() bool  { return s.lease != nil }
 func (s *storage) isLarge() bool { return s.size >= minPooledBytes }
 func (s *storage) isCheap() bool { return !s.isLarge() && s.lender == nil && !s.visiting }
 
@@ -62,6 +63,8 @@ func (s *storage) release() {
 		hostPool.put(unsafe.Slice((*byte)(s.base), sizeClass(s.size)))
 	case s.lender != nil:
 		s.lender.finish()
+	case s.lease != nil && s.lease.pool != nil:
+		s.lease.pool.put(s.lease)
 	}
 }
 

@@ -31,7 +31,11 @@ type watch struct {
 }
 
 // Expose says that another library can reach t's memory from now on.
-func (t *Tensor) Expose() { t.storage.mark(markForeign) }
+func (t *Tensor) Expose() {
+	if t.storage.mark(markForeign); t.storage.remote() {
+		t.storage.lease.exposed.Store(true)
+	}
+}
 
 func (s *storage) mark(bit uint32) {
 	if s.marks.Load()&bit == 0 && s.marks.Or(bit) == (markSaved|markForeign)&^bit {

@@ -128,14 +128,18 @@ func (c *Call) gradientReads(arg int) bool {
 }
 
 // writeBack carries what a kernel wrote to copies over to the caller's tensors.
-func writeBack(written []int, targets, laidOut []Value) {
+func writeBack(written []int, targets, laidOut []Value) error {
 	for _, i := range written {
 		var dstSpace, srcSpace [2]*Tensor
 		copies := laidOut[i].appendTensors(srcSpace[:0])
 		for j, target := range targets[i].appendTensors(dstSpace[:0]) {
-			if target.storage != copies[j].storage {
-				copyElements(target, copies[j])
+			if target.storage == copies[j].storage {
+				continue
+			}
+			if err := copyElements(target, copies[j]); err != nil {
+				return err
 			}
 		}
 	}
+	return nil
 }

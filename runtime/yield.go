@@ -17,12 +17,12 @@ func WithYield(ctx context.Context, yield func() (resume func())) context.Contex
 // addWork notes that the call will touch n more elements.
 func (c *Call) addWork(n int) {
 	if c.work += n; c.work >= longWork && c.work-n < longWork {
-		c.resume = yield(c.ctx)
+		c.resume = Yield(c.ctx)
 	}
 }
 
-// yield returns what undoes it, or nil.
-func yield(ctx context.Context) (resume func()) {
+// Yield comes before a long wait. It runs what [WithYield] was given, and returns what undoes that, or nil.
+func Yield(ctx context.Context) (resume func()) {
 	if yield, ok := ctx.Value(yieldKey{}).(func() func()); ok {
 		return yield()
 	}

@@ -107,7 +107,7 @@ type (
 	Func struct {
 		Doc             string
 		ExternC         bool
-		Inline          bool
+		Static, Inline  bool
 		Const, Override bool
 		Name            string
 		Type            FuncType

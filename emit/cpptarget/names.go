@@ -42,6 +42,15 @@ func enumName(op *opgen.Op, arg *opgen.Arg) string {
 	return free(opgen.UpperCamel(arg.Name), kernelAlias, gradAlias, deviceTypeParam, structName(op), arg.Name)
 }
 
+// customName has MindSpore's suffix.
+func customName(op *opgen.Op, device opgen.Device) string {
+	taken := []string{structName(op)}
+	for _, arg := range op.Args {
+		taken = append(taken, enumName(op, arg))
+	}
+	return free(op.Dispatch.Routes[device].Custom+"Customize", taken...)
+}
+
 func memberName(value opgen.Ident) string { return "k" + opgen.UpperCamel(value.Name) }
 
 // Speller implements [emit.Checker].

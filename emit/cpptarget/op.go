@@ -37,6 +37,7 @@ func opStruct(op *opgen.Op) cpp.Decl {
 			},
 			enums(op),
 			[]cpp.Decl{kernelType(op)},
+			customisations(op),
 			gradMembers(op),
 		),
 	}
@@ -61,11 +62,27 @@ func kernelType(op *opgen.Op) cpp.Decl {
 	return &cpp.Using{
 		TypeParams: []string{deviceTypeParam},
 		Name:       kernelAlias,
-		Type: &cpp.FuncType{
-			Params: slices.Concat([]cpp.Param{deviceParam}, inputParams(op), outputParams(op)),
-			Result: kernelResult(op),
-		},
+		Type:       kernelSignature(op, deviceParam),
 	}
+}
+
+func kernelSignature(op *opgen.Op, device cpp.Param) *cpp.FuncType {
+	return &cpp.FuncType{Params: slices.Concat([]cpp.Param{device}, inputParams(op), outputParams(op)), Result: kernelResult(op)}
+}
+
+// customisations declares the hand-written kernels that op's dispatch names.
+func customisations(op *opgen.Op) (decls []cpp.Decl) {
+	for _, device := range opgen.Devices {
+		if op.Dispatch != nil && op.Dispatch.Routes[device].Custom != "" && !op.View {
+			decls = append(decls, &cpp.Func{
+				Doc:    "Define this, and register it with OPGEN_UNTYPED_KERNEL.",
+				Static: true,
+				Name:   customName(op, device),
+				Type:   *kernelSignature(op, cpp.Param{Type: cpp.Ref{To: deviceTypes[device]}, Name: deviceParamName}),
+			})
+		}
+	}
+	return decls
 }
 
 func inputParams(op *opgen.Op) (params []cpp.Param) {

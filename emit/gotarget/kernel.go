@@ -63,14 +63,17 @@ func declareViewKernel(f *jen.File, op *opgen.Op) {
 
 // declareInfer does the same for the function that gives the outputs' shapes.
 func declareInfer(f *jen.File, op *opgen.Op) {
-	if !op.Infer {
+	inferred, purpose := slices.DeleteFunc(op.Results(opgen.Filled), func(r *opgen.Return) bool { return r.Shape != nil }), ""
+	if !op.Infer && op.AclnnCall != nil {
+		inferred, purpose = op.Results(opgen.Returned), ", for its aclnn call"
+	}
+	if len(inferred) == 0 {
 		return
 	}
 	name := inferName(op)
-	inferred := slices.DeleteFunc(op.Results(opgen.Filled), func(r *opgen.Return) bool { return r.Shape != nil })
 	params, args := inputs(op)
 	metas := each(inferred, func(*opgen.Return) jen.Code { return rt("Meta") })
-	document(f.Group, name+" gives the shapes of the outputs of ["+functionName(op)+"] that have no rule.")
+	document(f.Group, name+" gives the shapes of the outputs of ["+functionName(op)+"] that have no rule"+purpose+".")
 	f.Type().Id(name).Func().Add(declareParams(params)).Params(append(metas, jen.Error())...)
 
 	body := []jen.Code{assignResults(inferred, jen.Id("infer").Add(parens(args...)))}
@@ -79,7 +82,7 @@ func declareInfer(f *jen.File, op *opgen.Op) {
 			jen.Err().Op("=").Id("c").Dot("Declare").Call(jen.Lit(r.Index), resultVar(r)),
 		))
 	}
-	document(f.Group, "Register makes infer the op's infer function, for every device.")
+	document(f.Group, "Register makes infer the op's infer function.")
 	f.Func().Params(jen.Id("infer").Id(name)).Id("Register").Params().
 		Block(jen.Id(tableName(op)).Dot("RegisterInfer").Call(adapter(append(body, jen.Return(jen.Err())))))
 }

@@ -77,6 +77,9 @@ func declareTable(f *jen.File, op *opgen.Op) {
 	if op.Body != nil {
 		table.set("Body", gradFormula(op.Body))
 	}
+	if op.AclnnCall != nil {
+		table.set("Ascend", ascendKernel(op.AclnnCall))
+	}
 	if op.Grads != nil {
 		table.set("Grads", jen.Index().Add(rt("Grad"), rows(each(op.Grads, gradRow)...)))
 	}

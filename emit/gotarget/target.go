@@ -18,6 +18,7 @@ const (
 	runtimePath = "github.com/goopgen/go-opgen/runtime"
 	shapePath   = runtimePath + "/shape"
 	formulaPath = runtimePath + "/formula"
+	aclnnPath   = runtimePath + "/aclnn"
 	nativePath  = runtimePath + "/native"
 )
 
@@ -39,7 +40,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 			f := jen.NewFile(cmp.Or(t.Package, lib.Name))
 			f.HeaderComment(emit.Header)
 			f.ImportAlias(runtimePath, "rt")
-			f.ImportNames(map[string]string{shapePath: "shape", formulaPath: "formula", nativePath: "native"})
+			f.ImportNames(map[string]string{shapePath: "shape", formulaPath: "formula", nativePath: "native", aclnnPath: "aclnn"})
 			fill(f)
 			var source bytes.Buffer
 			err := f.Render(&source)
@@ -97,7 +98,7 @@ func declareLibrary(f *jen.File, lib *opgen.Library) {
 // linkKernels registers the kernels in the object file that opgen puts beside the package.
 func linkKernels(f *jen.File, lib *opgen.Library) {
 	symbol := emit.KernelsSymbol(lib)
-	f.CgoPreamble("#cgo LDFLAGS: -lstdc++ -lm")
+	f.CgoPreamble("#cgo LDFLAGS: -lstdc++ -lm -ldl -lrt")
 	f.CgoPreamble("extern const void *" + symbol + "(void);")
 	document(f.Group, "If "+symbol+" is undefined, run go generate to compile the C++ kernels.")
 	f.Func().Id("init").Params().Block(

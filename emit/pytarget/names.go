@@ -18,6 +18,7 @@ var (
 
 // The package's public modules. The last is the user's.
 const (
+	devicesModule    = "devices"
 	functionalModule = "functional"
 	extModule        = "ext"
 	innerModule      = "inner_prim"
@@ -44,7 +45,7 @@ func runtimeExports() []*py.Export {
 		{From: "._autograd", Names: []string{"enable_grad", "grad", "no_grad"}},
 		{From: "._cell", Names: []string{"Cell"}},
 		{From: "._device", Names: []string{"default_device", "emulate_device"}},
-		{From: "._dispatch", Names: []string{"call_op", "register_fallback"}},
+		{From: "._dispatch", Names: []string{"call_op", "load_kernels", "register_fallback"}},
 		{From: "._handles", Names: []string{"RemovableHandle"}},
 		{From: "._register", Names: []string{"Layout", "register_bprop", "register_kernel"}},
 		{From: "._signature", Names: []string{"Abstract", "PrimType", "Signature"}},
@@ -53,7 +54,7 @@ func runtimeExports() []*py.Export {
 }
 
 var packageNames = func() map[string]bool {
-	names := map[string]bool{functionalModule: true, extModule: true, innerModule: true, fallbacksModule: true}
+	names := map[string]bool{devicesModule: true, functionalModule: true, extModule: true, innerModule: true, fallbacksModule: true}
 	for _, export := range runtimeExports() {
 		for _, name := range export.Names {
 			names[name] = true

@@ -35,7 +35,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 		job("py.typed", func() *py.Module { return &py.Module{Comment: emit.Header} }),
 		job("_methods.py", func() *py.Module { return methodsModule(lib) }),
 	}
-	var modules []string
+	modules := []string{devicesModule}
 	optional := func(name string, wanted bool, module func() *py.Module) {
 		if wanted {
 			jobs, modules = append(jobs, job(name+".py", module)), append(modules, name)

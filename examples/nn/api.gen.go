@@ -5,6 +5,7 @@ package nn
 import (
 	"context"
 	rt "github.com/goopgen/go-opgen/runtime"
+	"github.com/goopgen/go-opgen/runtime/aclnn"
 	"github.com/goopgen/go-opgen/runtime/formula"
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
@@ -71,6 +72,9 @@ var opAdd = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnAdd", aclnn.Tensor(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Scalar(1), aclnn.Output(c.Out(0)))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Grad("out")},
 		{For: []string{"b"}, Formula: formula.Grad("out")},
@@ -116,6 +120,9 @@ var opAdd_ = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "a"}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnInplaceAdd", aclnn.Output(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Scalar(1))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Grad("out")},
 		{For: []string{"b"}, Formula: formula.Grad("out")},
@@ -246,6 +253,9 @@ var opArgmax = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("n"))}},
 	Returns:  []rt.Return{{Name: "index", Type: rt.TensorType, Element: rt.Int64, Shape: shape.List(shape.Broadcast("batch"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnArgMax", aclnn.Tensor(c.Tensor(0)), aclnn.Int64(-1), aclnn.Bool(false), aclnn.Output(c.Out(0)))
+	},
 }
 
 // CrossEntropy: The loss of a classifier, from its scores and the true classes.
@@ -332,6 +342,9 @@ var opDiv = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnDiv", aclnn.Tensor(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Output(c.Out(0)))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Call("div", formula.Grad("out"), formula.Arg("b"))},
 		{For: []string{"b"}, Formula: formula.Call("mul", formula.Call("mul", formula.Grad("out"), formula.Const(-1)), formula.Call("div", formula.Out("out"), formula.Arg("b")))},
@@ -363,7 +376,10 @@ var opExp = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-	Grads:    []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Out("out"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnExp", aclnn.Tensor(c.Tensor(0)), aclnn.Output(c.Out(0)))
+	},
+	Grads: []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Out("out"))}},
 }
 
 // Expand: Broadcasts x to a shape.
@@ -458,6 +474,9 @@ var opMatmul = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("k"), shape.Dim("n"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Dim("m"), shape.Dim("n"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnMatmul", aclnn.Tensor(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Output(c.Out(0)), aclnn.Int8(0))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Call("matmul", formula.Grad("out"), formula.Call("transpose", formula.Arg("b")))},
 		{For: []string{"b"}, Formula: formula.Call("matmul", formula.Call("transpose", formula.Arg("a")), formula.Grad("out"))},
@@ -497,6 +516,9 @@ var opMaximum = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnMaximum", aclnn.Tensor(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Output(c.Out(0)))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("is_positive", formula.Call("sub", formula.Arg("a"), formula.Arg("b"))))},
 		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("sub", formula.Const(1), formula.Call("is_positive", formula.Call("sub", formula.Arg("a"), formula.Arg("b")))))},
@@ -536,6 +558,9 @@ var opMul = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnMul", aclnn.Tensor(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Output(c.Out(0)))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("b"))},
 		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("a"))},
@@ -581,6 +606,9 @@ var opMul_ = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "a"}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnInplaceMul", aclnn.Output(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("b"))},
 		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Arg("a"))},
@@ -665,6 +693,18 @@ var opOneHot = &rt.Op{
 		{Name: "dtype", Type: rt.DTypeType, Default: rt.ValueOf(rt.Float32)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("batch"), shape.Int("classes"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(
+			c.Stream(),
+			"aclnnOneHot",
+			aclnn.Tensor(c.Tensor(0)),
+			aclnn.Int32(c.Arg(1)),
+			aclnn.Filled(c.DType(), 1),
+			aclnn.Filled(c.DType(), 0),
+			aclnn.Int64(-1),
+			aclnn.Output(c.Out(0)),
+		)
+	},
 }
 
 // Relu: Replaces each negative element with zero.
@@ -692,7 +732,10 @@ var opRelu = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-	Grads:    []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("is_positive", formula.Out("out")))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnRelu", aclnn.Tensor(c.Tensor(0)), aclnn.Output(c.Out(0)))
+	},
+	Grads: []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("is_positive", formula.Out("out")))}},
 }
 
 // Reshape: Gives the elements another shape. It copies only if x is not contiguous.
@@ -788,6 +831,17 @@ var opRmsNorm = &rt.Op{
 		{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")},
 		{Name: "scale", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("rows"), shape.Const(1))},
 	},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(
+			c.Stream(),
+			"aclnnRmsNorm",
+			aclnn.Tensor(c.Tensor(0)),
+			aclnn.Tensor(c.Tensor(1)),
+			aclnn.Double(c.Arg(2)),
+			aclnn.Output(c.Out(0)),
+			aclnn.Output(c.Out(1)),
+		)
+	},
 }
 
 // SgdStep: Moves a weight against its gradient, in place.
@@ -842,6 +896,9 @@ var opSgdStep = &rt.Op{
 		{Name: "rate", Type: rt.FloatType, Casts: []rt.Type{rt.IntType}, Default: rt.ValueOf(0.01)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, InPlace: "weight"}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnInplaceSub", aclnn.Output(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Scalar(c.Arg(2)))
+	},
 }
 
 // ShareOfMax: Divides a one evenly among the elements that equal the largest.
@@ -913,7 +970,10 @@ var opSoftmax = &rt.Op{
 		{Name: "axis", Type: rt.IntType, Default: rt.ValueOf(-1)},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-	Grads:   []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Out("out"), formula.Call("sub", formula.Grad("out"), formula.Call("sum", formula.Call("mul", formula.Grad("out"), formula.Out("out")), formula.Arg("axis"), formula.Const(true))))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnSoftmax", aclnn.Tensor(c.Tensor(0)), aclnn.Int64(c.Arg(1)), aclnn.Output(c.Out(0)))
+	},
+	Grads: []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Out("out"), formula.Call("sub", formula.Grad("out"), formula.Call("sum", formula.Call("mul", formula.Grad("out"), formula.Out("out")), formula.Arg("axis"), formula.Const(true))))}},
 }
 
 // Sub: Subtracts b from a. They broadcast.
@@ -949,6 +1009,9 @@ var opSub = &rt.Op{
 		{Name: "b", Type: rt.TensorType, Casts: []rt.Type{rt.NumberType}, Shape: shape.List(shape.Broadcast("dims"))},
 	},
 	Returns: []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.List(shape.Broadcast("dims"))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnSub", aclnn.Tensor(c.Tensor(0)), aclnn.Tensor(c.Tensor(1)), aclnn.Scalar(1), aclnn.Output(c.Out(0)))
+	},
 	Grads: []rt.Grad{
 		{For: []string{"a"}, Formula: formula.Grad("out")},
 		{For: []string{"b"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Const(-1))},
@@ -1022,7 +1085,10 @@ var opTanh = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args:     []rt.Arg{{Name: "x", Type: rt.TensorType}},
 	Returns:  []rt.Return{{Name: "out", Type: rt.TensorType, Shape: shape.Of("x")}},
-	Grads:    []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("sub", formula.Const(1), formula.Call("mul", formula.Out("out"), formula.Out("out"))))}},
+	Ascend: func(c *rt.Call) error {
+		return aclnn.Run(c.Stream(), "aclnnTanh", aclnn.Tensor(c.Tensor(0)), aclnn.Output(c.Out(0)))
+	},
+	Grads: []rt.Grad{{For: []string{"x"}, Formula: formula.Call("mul", formula.Grad("out"), formula.Call("sub", formula.Const(1), formula.Call("mul", formula.Out("out"), formula.Out("out"))))}},
 }
 
 // Transpose: Swaps the last two axes.

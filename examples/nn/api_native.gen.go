@@ -4,7 +4,7 @@ package nn
 
 import "github.com/goopgen/go-opgen/runtime/native"
 
-// #cgo LDFLAGS: -lstdc++ -lm
+// #cgo LDFLAGS: -lstdc++ -lm -ldl -lrt
 // extern const void *opgen_kernels_nn_ops(void);
 import "C"
 

@@ -3,5 +3,6 @@ package: nn
 specs: specs
 kernels: kernels
 cxxflags: [-Wall, -Wextra, -Werror]
+nvccflags: [--extended-lambda, -Werror=all-warnings, "-Xcompiler=-Wall,-Wextra,-Werror"]
 shards: 1
 strict: true

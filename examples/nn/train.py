@@ -1,5 +1,6 @@
 """Trains a small classifier to tell three arms of a spiral apart. cmd/train is the same in Go."""
 
+import sys
 from collections.abc import Iterator
 
 import nn_ops
@@ -28,10 +29,12 @@ def scores(x: Tensor, w1: Tensor, bias: Tensor, gain: Tensor, w2: Tensor) -> Ten
     return hidden.relu() @ w2
 
 
-def train() -> Iterator[float]:
+def train(device: str = "cpu") -> Iterator[float]:
     """Yields the loss before each step."""
-    x, labels = map(nn_ops.from_dlpack, spiral())
-    weights = [nn_ops.from_dlpack(array).requires_grad_() for array in initial_weights()]
+    dtype = nn_ops.float64 if device == "cpu" else nn_ops.float32
+    points, classes = spiral()
+    x, labels = nn_ops.tensor(points, dtype, device=device), nn_ops.tensor(classes, device=device)
+    weights = [nn_ops.tensor(array, dtype, device=device, requires_grad=True) for array in initial_weights()]
     for _ in range(STEPS):
         loss = nn_ops.cross_entropy(scores(x, *weights), labels)
         loss.backward()
@@ -44,5 +47,5 @@ def train() -> Iterator[float]:
 
 
 if __name__ == "__main__":
-    for step, value in enumerate(train()):
+    for step, value in enumerate(train(*sys.argv[1:2])):
         print(step, value)

@@ -3,6 +3,7 @@
 package mindspore
 
 import (
+	"maps"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -33,13 +34,14 @@ func Load(name string, files []*opgen.File, lists func([]yamlfile.Node) []*opgen
 	workers.Wait()
 
 	lib := &opgen.Library{Name: name}
-	var all part
+	all := part{aclnnCalls: map[*opgen.Op]opgen.Ident{}}
 	for _, p := range parts {
 		lib.Ops = append(lib.Ops, p.ops...)
 		all.lists = append(all.lists, p.lists...)
 		all.apis = append(all.apis, p.apis...)
 		all.docs = append(all.docs, p.docs...)
 		all.symbols = append(all.symbols, p.symbols...)
+		maps.Copy(all.aclnnCalls, p.aclnnCalls)
 		all.unreadable = all.unreadable || p.unreadable
 	}
 	if all.lists != nil && !all.unreadable {
@@ -51,7 +53,7 @@ func Load(name string, files []*opgen.File, lists func([]yamlfile.Node) []*opgen
 	if lib.Partial = all.unreadable; !lib.Partial {
 		linkAPIs(lib, all.apis, r)
 		attachDocs(lib, all.docs, r)
-		nameAclnnCalls(lib, all.symbols, r)
+		setAclnnCalls(lib, all.aclnnCalls, all.symbols, r)
 	}
 	if len(lib.Callable()) == 0 && r.Errors() == 0 {
 		r.Errorf(opgen.Pos{}, "the specs define no op").Hintf("specs are .yaml or .yml files; %d were found", len(files))
@@ -65,7 +67,19 @@ type part struct {
 	lists, apis []yamlfile.Node
 	docs        []doc
 	symbols     []yamlfile.Node
+	aclnnCalls  map[*opgen.Op]opgen.Ident
 	unreadable  bool
+}
+
+func (p *part) addOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) {
+	op, aclnn := readOp(entry, deprecated, r)
+	p.ops = append(p.ops, op)
+	if text, ok := aclnn.Text(); ok {
+		if p.aclnnCalls == nil {
+			p.aclnnCalls = map[*opgen.Op]opgen.Ident{}
+		}
+		p.aclnnCalls[op] = text
+	}
 }
 
 func readFile(file *opgen.File, r *opgen.Report) (p part) {
@@ -86,13 +100,13 @@ func readFile(file *opgen.File, r *opgen.Report) (p part) {
 			case entry.IsScalar() && strings.HasPrefix(entry.String(), "aclnn"):
 				p.symbols = append(p.symbols, entry)
 			case entry.Has("args") || entry.Has("returns"):
-				p.ops = append(p.ops, readOp(entry, folder == "deprecated", r))
+				p.addOp(entry, folder == "deprecated", r)
 			case entry.Has("description") || strings.HasSuffix(folder, "doc") && entry.IsMapping():
 				p.docs = append(p.docs, readDoc(entry, folder))
 			case entry.IsList() || entry.Has("op_yaml") || entry.Has("alias") || entry.Has("interface"):
 				p.apis = append(p.apis, entry)
 			default:
-				p.ops = append(p.ops, readOp(entry, folder == "deprecated", r))
+				p.addOp(entry, folder == "deprecated", r)
 			}
 		}
 	}
@@ -108,24 +122,4 @@ func folderName(path string) string {
 		}
 	}
 	return name
-}
-
-// nameAclnnCalls gives each op whose Ascend call is generated its CANN symbol.
-func nameAclnnCalls(lib *opgen.Library, table []yamlfile.Node, r *opgen.Report) {
-	renamed := map[string]yamlfile.Node{}
-	for _, entry := range table {
-		if earlier, repeated := renamed[entry.Key.Name]; repeated && earlier.String() != entry.String() {
-			r.Warnf(entry.Key.Pos, "%s is repeated; this one replaces that at %v", entry.Key.Name, earlier.Key.Pos).Hintf("remove one of them")
-		}
-		renamed[entry.Key.Name] = entry
-	}
-	for _, op := range lib.Callable() {
-		if op.Dispatch == nil || op.Dispatch.Routes[opgen.Ascend] != (opgen.Route{}) || op.View {
-			continue
-		}
-		op.Aclnn = "aclnn" + op.Class.Name
-		if entry, ok := renamed[op.Class.Name]; ok {
-			op.Aclnn = entry.String()
-		}
-	}
 }

@@ -19,9 +19,10 @@ type opReader struct {
 	shapes   map[*opgen.Return]opgen.Ident
 }
 
-func readOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) *opgen.Op {
+// readOp also returns the aclnn key, which can be checked only once the op is finished.
+func readOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) (*opgen.Op, yamlfile.Node) {
 	fields := entry.Fields("args", "returns", "args_signature", "class", "function", "dispatch",
-		"view", "graph_view", "bprop_expander", "labels", "doc", "elements", "infer", "grad", "non-differentiable")
+		"view", "graph_view", "bprop_expander", "labels", "doc", "elements", "infer", "grad", "non-differentiable", "aclnn")
 	op := &opgen.Op{
 		Name:              entry.Key.Name,
 		Pos:               entry.Key.Pos,
@@ -48,7 +49,7 @@ func readOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) *opgen.Op {
 	if o.patterns != nil || o.shapes != nil {
 		op.SetShapes(o.patterns, o.shapes, r)
 	}
-	return op
+	return op, fields.Get("aclnn")
 }
 
 func (o *opReader) readNames(classNode, functionNode yamlfile.Node) {

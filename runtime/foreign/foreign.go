@@ -14,18 +14,23 @@ import (
 )
 
 // Function returns the function of that name, or nil.
-func Function(name string) rt.Func { return functions[name] }
+func Function(name string) rt.Func {
+	if f := functions[name]; f != nil {
+		return f
+	}
+	return deviceFunctions[name]
+}
 
 var functions = map[string]rt.Func{
-	"describe":      method(func(t *rt.Tensor, _ rt.Value) (string, error) { return t.String(), nil }),
-	"item":          method(func(t *rt.Tensor, _ rt.Value) (rt.Scalar, error) { return t.Item() }),
+	"describe":      fetching(method(func(t *rt.Tensor, _ rt.Value) (string, error) { return t.String(), nil })),
+	"item":          fetching(method(func(t *rt.Tensor, _ rt.Value) (rt.Scalar, error) { return t.Item() })),
 	"is_contiguous": method(func(t *rt.Tensor, _ rt.Value) (bool, error) { return t.IsContiguous(), nil }),
 	"strides":       method(func(t *rt.Tensor, _ rt.Value) ([]int, error) { return t.Strides(), nil }),
-	"to_bytes":      method(toBytes),
+	"to_bytes":      fetching(method(toBytes)),
 	"from_bytes":    fromBytes,
 	"empty":         empty,
 	"cast":          recorded(cast),
-	"to":            recorded(func(t *rt.Tensor, device rt.Value) (*rt.Tensor, error) { return t.To(deviceOf(device)) }),
+	"to":            waiting(to),
 	"copy": method(func(t *rt.Tensor, from rt.Value) (rt.Value, error) {
 		return rt.None, t.CopyFrom(rt.As[*rt.Tensor](from))
 	}),
@@ -43,13 +48,6 @@ var functions = map[string]rt.Func{
 	"backward":  backward,
 	"gradients": gradients,
 
-	"device_number": func(_ context.Context, args ...rt.Value) (rt.Value, error) {
-		return rt.ValueOf(int(deviceOf(args[0]))), nil
-	},
-	"emulate": func(_ context.Context, args ...rt.Value) (rt.Value, error) {
-		deviceOf(args[0]).Emulate()
-		return rt.None, nil
-	},
 	"fallbacks": func(_ context.Context, args ...rt.Value) (rt.Value, error) {
 		return rt.ValueOf(rt.Must(rt.FindLibrary(rt.As[string](args[0]))).Fallbacks()), nil
 	},
@@ -87,8 +85,6 @@ func recorded(f func(*rt.Tensor, rt.Value) (*rt.Tensor, error)) rt.Func {
 	}
 }
 
-func deviceOf(name rt.Value) rt.Device { return rt.Must(rt.ParseDevice(rt.As[string](name))) }
-
 func opOf(args []rt.Value) *rt.Op {
 	return rt.Must(rt.FindOp(rt.As[string](args[0]), rt.As[string](args[1])))
 }
@@ -110,9 +106,14 @@ func wait(ctx context.Context, args ...rt.Value) (rt.Value, error) {
 	}
 }
 
+// empty takes the element type, the shape and the device.
 func empty(ctx context.Context, args ...rt.Value) (rt.Value, error) {
-	t, err := rt.DefaultDevice(ctx).Empty(rt.As[rt.DType](args[0]), rt.As[[]int](args[1])...)
+	t, err := deviceOf(ctx, args[2]).Empty(rt.As[rt.DType](args[0]), rt.As[[]int](args[1])...)
 	return rt.ValueOf(t), err
+}
+
+func to(ctx context.Context, args ...rt.Value) (rt.Value, error) {
+	return recorded(func(t *rt.Tensor, device rt.Value) (*rt.Tensor, error) { return t.To(deviceOf(ctx, device)) })(ctx, args...)
 }
 
 // cast copies. With no element type, the copy keeps the tensor's own.
@@ -142,18 +143,25 @@ func bytesOf(t *rt.Tensor) []byte {
 
 // toBytes returns a tensor's elements, in row-major order, as a uint8 tensor on the cpu.
 func toBytes(t *rt.Tensor, _ rt.Value) (*rt.Tensor, error) {
-	dense := rt.Must(t.Clone())
+	dense := rt.Must(rt.Empty(t.DType(), t.Shape()...))
 	defer dense.Release()
+	if err := dense.CopyFrom(t); err != nil {
+		return nil, err
+	}
 	return rt.FromSlice(bytesOf(dense))
 }
 
-// fromBytes undoes toBytes. It takes the element type, the shape and the bytes.
+// fromBytes undoes toBytes. It takes the element type, the shape, the bytes and the device.
 func fromBytes(ctx context.Context, args ...rt.Value) (rt.Value, error) {
 	elements := rt.Data[uint8](args[2].Tensor())
-	t := rt.Must(empty(ctx, args...)).Tensor()
+	t := rt.Must(rt.Empty(rt.As[rt.DType](args[0]), rt.As[[]int](args[1])...))
 	if copy(bytesOf(t), elements); len(elements) != len(bytesOf(t)) {
 		t.Release()
 		return rt.None, rt.ErrValue.Errorf("%d bytes do not fill a %s", len(elements), t.Describe())
 	}
-	return rt.ValueOf(t), nil
+	if deviceOf(ctx, args[3]) == rt.CPU {
+		return t.Value(), nil
+	}
+	defer t.Release()
+	return waiting(to)(ctx, t.Value(), args[3])
 }

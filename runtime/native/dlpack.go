@@ -32,7 +32,8 @@ func (d DLPack) versioned() C.int {
 func (d DLPack) Delete() { C.opgen_delete_dlpack(d.Managed, d.versioned()) }
 
 // Import returns the tensor, without a copy. It takes d over, even if it fails.
-func (d DLPack) Import() (t *rt.Tensor, err error) {
+// On a device, the elements must be ready on the producer's stream.
+func (d DLPack) Import(producer Stream) (t *rt.Tensor, err error) {
 	defer func() {
 		if t == nil {
 			d.Delete()
@@ -50,6 +51,11 @@ func (d DLPack) Import() (t *rt.Tensor, err error) {
 	if err := readMemory(&memory, raw); err != nil {
 		return nil, err
 	}
+	if memory.Device != rt.CPU {
+		if err := takeFrom(producer, &memory); err != nil {
+			return nil, err
+		}
+	}
 	return rt.Borrow(memory)
 }
 
@@ -61,12 +67,13 @@ type export struct {
 }
 
 // Export hands t's memory, or a copy of it, to a consumer, who must delete it once.
-func Export(t *rt.Tensor, versioned, makeCopy bool) (DLPack, error) {
+// On a device, the elements are ready on the consumer's stream.
+func Export(t *rt.Tensor, versioned, makeCopy bool, consumer Stream) (DLPack, error) {
 	own, flags := t.Detach, C.uint64_t(0)
 	switch {
 	case t.RequiresGrad():
 		return DLPack{}, rt.ErrValue.Errorf("the tensor requires grad, which an export would lose: detach it first")
-	case t.Err() == nil && t.Device() != rt.CPU:
+	case t.Err() == nil && !isExportable(t):
 		return DLPack{}, rt.ErrValue.Errorf("the tensor is on %v: move it to the cpu first", t.Device())
 	case makeCopy:
 		own, flags = t.Clone, C.OPGEN_DL_COPIED
@@ -77,6 +84,10 @@ func Export(t *rt.Tensor, versioned, makeCopy bool) (DLPack, error) {
 	}
 	owned, err := own()
 	if err != nil {
+		return DLPack{}, err
+	}
+	if err := handTo(consumer, owned); err != nil {
+		owned.Release()
 		return DLPack{}, err
 	}
 

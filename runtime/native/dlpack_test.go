@@ -32,18 +32,18 @@ func TestImport(t *testing.T) {
 		"no strides":      {func(v *versioned) { v.strides = 0 }, []int32{1, 2}},
 		"a later major":   {func(v *versioned) { v.major = 2 }, nil},
 		"vector elements": {func(v *versioned) { v.lanes = 4 }, nil},
-		"on a GPU":        {func(v *versioned) { v.device = int32(DLDevice(rt.GPU)) }, nil},
+		"another device":  {func(v *versioned) { v.device = 7 }, nil},
 		"no memory":       {func(v *versioned) { v.data = 0 }, nil},
 	} {
 		freed, elements := false, []int32{1, 2, 3, 4}
 		source := rt.Must(rt.Borrow(rt.Memory{
 			Data: unsafe.Pointer(&elements[0]), DType: rt.Int32, Shape: []int{2}, Strides: []int{2}, Free: func() { freed = true },
 		}))
-		exported := rt.Must(Export(source, true, false))
+		exported := rt.Must(Export(source, true, false, NoStream))
 		source.Release()
 		c.change((*versioned)(exported.Managed))
 
-		imported, err := exported.Import()
+		imported, err := exported.Import(NoStream)
 		if c.want == nil && !errors.Is(err, rt.ErrValue) && !errors.Is(err, rt.ErrType) {
 			t.Errorf("%s: got %v, want a refusal", name, err)
 		} else if c.want != nil && (err != nil || freed || !slices.Equal(rt.Must(rt.ToSlice[int32](imported)), c.want)) {

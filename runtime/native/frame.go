@@ -22,7 +22,8 @@ type frame struct {
 	pinner runtime.Pinner
 
 	ctx       context.Context
-	step      step // nil once the kernel has returned
+	stream    *rt.Stream // nil if the device has none
+	step      step       // nil once the kernel has returned
 	call      *C.OpgenCall
 	later     []func()
 	tensors   []crossing
@@ -54,7 +55,7 @@ var frames struct {
 
 var goHost = C.opgen_go_host()
 
-func newFrame(s step) (f *frame) {
+func newFrame(s step, stream *rt.Stream) (f *frame) {
 	frames.Lock()
 	if n := len(frames.idle); n > 0 {
 		f, frames.idle = frames.idle[n-1], frames.idle[:n-1]
@@ -64,7 +65,7 @@ func newFrame(s step) (f *frame) {
 		f = new(frame)
 		f.handle = cgo.NewHandle(f)
 	}
-	f.step, f.ctx = s, s.Context()
+	f.step, f.ctx, f.stream = s, s.Context(), stream
 	return f
 }
 
@@ -96,7 +97,7 @@ func (f *frame) finish() error {
 }
 
 func runKernel(kernel *C.OpgenKernel, call *rt.Call) (err error) {
-	f, op := newFrame(call), call.Op()
+	f, op := newFrame(call, call.Stream()), call.Op()
 	defer func() {
 		switch f.step = nil; {
 		case f.later == nil:
@@ -143,7 +144,9 @@ func (f *frame) run(kernel *C.OpgenKernel, op *rt.Op, operands []rt.Value) error
 	raw := &Alloc[C.OpgenCall](&f.arena, 1)[0]
 	raw.host, raw.host_data = goHost, C.uintptr_t(f.handle)
 	raw.values, raw.count = (*C.OpgenValue)(unsafe.Pointer(unsafe.SliceData(values))), C.size_t(len(values))
-	f.call = raw
+	if f.call = raw; f.stream != nil {
+		*(*uintptr)(unsafe.Pointer(&raw.stream)) = f.stream.Handle()
+	}
 	C.opgen_run_kernel(kernel, raw)
 	return f.err
 }
@@ -178,11 +181,20 @@ func (f *frame) reclaim(v *Value) *rt.Tensor {
 }
 
 // contiguous returns t as a function in C can rely on it.
-func (f *frame) contiguous(t *rt.Tensor) (*rt.Tensor, error) {
-	if t.IsContiguous() && uintptr(t.Pointer())%uintptr(t.DType().Size()) == 0 {
-		return t, nil
+func (f *frame) contiguous(t *rt.Tensor) (_ *rt.Tensor, err error) {
+	if !t.IsContiguous() || uintptr(t.Pointer())%uintptr(t.DType().Size()) != 0 {
+		if t, err = t.Clone(); err != nil {
+			return nil, err
+		}
+		f.temps = append(f.temps, t)
 	}
-	dense, err := t.Clone()
-	f.temps = append(f.temps, dense)
-	return dense, err
+	return t, f.use(t, false)
+}
+
+// use lets the kernel queue work on a tensor that is not among its args. The frame may be nil.
+func (f *frame) use(t *rt.Tensor, write bool) error {
+	if f == nil || f.stream == nil || t.Device() != f.stream.Device() {
+		return nil
+	}
+	return f.stream.Use(t, write)
 }

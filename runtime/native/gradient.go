@@ -23,24 +23,32 @@ func registerGradient(op *rt.Op, kernel *C.OpgenKernel) {
 func runGradient(slot **C.OpgenKernel, b *rt.Backward) error {
 	var chosen *C.OpgenKernel
 	for kernel := *slot; kernel != nil; kernel = kernel.next_in_slot {
-		if rt.Device(kernel.device) == rt.CPU && (rt.DType(kernel.dtype) == b.DType() || kernel.dtype == 0 && chosen == nil) {
+		if rt.Device(kernel.device) == b.Device().Kind() && (rt.DType(kernel.dtype) == b.DType() || kernel.dtype == 0 && chosen == nil) {
 			chosen = kernel
 		}
 	}
 	if chosen == nil {
-		return rt.ErrNoKernel.Errorf("no gradient function in C++ is registered for %v on cpu", b.DType())
+		return rt.ErrNoKernel.Errorf("no gradient function in C++ is registered for %v on %v", b.DType(), b.Device())
 	}
 
-	f := newFrame(b)
+	stream, err := b.Device().CurrentStream(b.Context())
+	if err != nil {
+		return err
+	}
+	f := newFrame(b, stream)
 	defer f.end()
 	operands := b.Operands()
 	for i, v := range operands {
-		var err error
 		if operands[i], err = v.MapTensors(f.contiguous); err != nil {
 			return err
 		}
 	}
-	if err := f.run(chosen, b.Op(), operands); err != nil {
+	if stream == nil {
+		err = f.run(chosen, b.Op(), operands)
+	} else {
+		err = stream.Within(func() error { return f.run(chosen, b.Op(), operands) })
+	}
+	if err != nil {
 		return err
 	}
 	return b.SetTensorGrads(f.results)

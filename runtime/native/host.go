@@ -17,7 +17,11 @@ func frameOf(handle C.uintptr_t) *frame { return cgo.Handle(handle).Value().(*fr
 //export opgenAllocate
 func opgenAllocate(handle C.uintptr_t, dtype C.int32_t, shape *C.int64_t, ndim C.int32_t) *C.OpgenTensor {
 	f := frameOf(handle)
-	t, err := rt.DefaultDevice(f.ctx).Empty(rt.DType(dtype), ints(shape, ndim)...)
+	empty := rt.DefaultDevice(f.ctx).Empty
+	if f.stream != nil {
+		empty = f.stream.Empty
+	}
+	t, err := empty(rt.DType(dtype), ints(shape, ndim)...)
 	if err != nil {
 		f.hostError = err
 		return nil

@@ -12,7 +12,9 @@ enum {
   OPGEN_DL_CUDA,
   OPGEN_DL_PINNED_HOST,
   OPGEN_DL_EXTENSION = 12,  // what torch_npu and MindSpore use for Ascend
+  OPGEN_DL_MANAGED,
 };
+enum { OPGEN_NO_STREAM = -1 };
 enum { OPGEN_DL_READ_ONLY = 1, OPGEN_DL_COPIED };
 
 // DLPack's two ways to hand over a tensor.

@@ -5,10 +5,12 @@ import "C"
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"unsafe"
 
 	rt "github.com/goopgen/go-opgen/runtime"
+	"github.com/goopgen/go-opgen/runtime/internal/dl"
 )
 
 // Register gives lib's ops their kernels from a list of OpgenKernels. Generated
@@ -70,4 +72,23 @@ func matches(kernel *C.OpgenKernel, op *rt.Op) bool {
 		func(p C.OpgenParam, arg rt.Arg) bool { return same(p, arg.Name, arg.Type) }) &&
 		slices.EqualFunc(unsafe.Slice(kernel.results, kernel.result_count), op.Returns,
 			func(p C.OpgenParam, r rt.Return) bool { return same(p, r.Name, r.Type) })
+}
+
+// Load is [Register] for a shared library of kernels, which has been compiled with lib's generated C++.
+func Load(lib *rt.Library, path string) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	library, err := dl.Open(path, false)
+	if err != nil {
+		return err
+	}
+	list, err := library.Find("opgen_kernels_" + lib.Name())
+	if err != nil {
+		return err
+	}
+	first := list.Call()
+	Register(lib, *(*unsafe.Pointer)(unsafe.Pointer(&first)))
+	return lib.Err()
 }

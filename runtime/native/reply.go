@@ -98,6 +98,9 @@ func (f *frame) callOp(ctx context.Context, library, name string, given []Value)
 		return result, err
 	}
 	return result.MapTensors(func(t *rt.Tensor) (*rt.Tensor, error) {
+		if err := f.use(t, true); err != nil {
+			return nil, err
+		}
 		if slices.Contains(passed, t) { // it was changed in place
 			return t.Alias()
 		}

@@ -20,6 +20,7 @@ add:
   doc: Adds two tensors, which broadcast.
   elements: [float32, float64, int32, int64]
   grad: {a: dout, b: dout}
+  aclnn: aclnnAdd(a, b, scalar(1), out)
 
 sub:
   <<: *binary
@@ -27,6 +28,7 @@ sub:
   grad:
     a: dout
     b: mul(dout, -1)
+  aclnn: aclnnSub(a, b, scalar(1), out)
 
 mul:
   <<: *binary
@@ -34,6 +36,7 @@ mul:
   grad:
     a: mul(dout, b)
     b: mul(dout, a)
+  aclnn: aclnnMul
 
 div:
   <<: *binary
@@ -41,6 +44,7 @@ div:
   grad:
     a: div(dout, b)
     b: mul(mul(dout, -1), div(out, b))
+  aclnn: aclnnDiv
 
 maximum:
   <<: *binary
@@ -48,6 +52,7 @@ maximum:
   grad:
     a: mul(dout, is_positive(sub(a, b)))
     b: mul(dout, sub(1, is_positive(sub(a, b))))
+  aclnn: aclnnMaximum
 
 .in_place: &in_place
   <<: *binary
@@ -58,6 +63,7 @@ add_:
   <<: *in_place
   doc: Adds b to a, in place.
   grad: {a: dout, b: dout}
+  aclnn: aclnnInplaceAdd(a, b, scalar(1))
 
 mul_:
   <<: *in_place
@@ -65,24 +71,28 @@ mul_:
   grad:
     a: mul(dout, b)
     b: mul(dout, a) # a as it was before
+  aclnn: aclnnInplaceMul
 
 exp:
   <<: *unary
   doc: Raises e to each element.
   grad:
     x: mul(dout, out)
+  aclnn: aclnnExp
 
 tanh:
   <<: *unary
   doc: The hyperbolic tangent of each element.
   grad:
     x: mul(dout, sub(1, mul(out, out)))
+  aclnn: aclnnTanh
 
 relu:
   <<: *unary
   doc: Replaces each negative element with zero.
   grad:
     x: mul(dout, is_positive(out))
+  aclnn: aclnnRelu
 
 is_positive:
   <<: *unary
@@ -98,3 +108,4 @@ sgd_step:
     rate: {dtype: float, default: 0.01, type_cast: int, prim_init: true}
   returns:
     out: {dtype: tensor, inplace: weight}
+  aclnn: aclnnInplaceSub(weight, gradient, scalar(rate))

@@ -10,6 +10,7 @@ matmul:
   grad:
     a: matmul(dout, transpose(b))
     b: matmul(transpose(a), dout)
+  aclnn: aclnnMatmul(a, b, out, int8(0)) # 0 keeps the precision
 
 softmax:
   doc: Turns scores into probabilities along an axis.
@@ -21,6 +22,7 @@ softmax:
     out: {dtype: tensor, shape: x}
   grad:
     x: mul(out, sub(dout, sum(mul(dout, out), axis, keep_dims=True)))
+  aclnn: aclnnSoftmax
 
 # Its gradient is a function in Go.
 rms_norm:
@@ -33,6 +35,7 @@ rms_norm:
   returns:
     out: {dtype: tensor, shape: x}
     scale: {dtype: tensor, shape: "[*rows, 1]", doc: One over each row's root mean square.}
+  aclnn: aclnnRmsNorm(x, weight, double(eps), out, scale)
 
 cross_entropy:
   doc: The loss of a classifier, from its scores and the true classes.

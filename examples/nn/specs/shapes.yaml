@@ -86,6 +86,7 @@ argmax:
     x: {dtype: tensor, shape: "[*batch, n]"}
   returns:
     index: {dtype: tensor, shape: "[*batch]", element: int64}
+  aclnn: aclnnArgMax(x, -1, False, index)
 
 one_hot:
   doc: Rows of zeros, each with a one at its label.
@@ -96,3 +97,4 @@ one_hot:
     dtype: {dtype: TypeId, default: float32}
   returns:
     out: {dtype: tensor, shape: "[*batch, classes]"}
+  aclnn: aclnnOneHot(labels, int32(classes), tensor(1), tensor(0), -1, out)

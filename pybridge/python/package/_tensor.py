@@ -60,24 +60,28 @@ class TensorLike(Protocol):
 
 
 def tensor(
-    data: complex | Sequence[Any] | TensorLike, dtype: DType | None = None, *, requires_grad: bool = False
+    data: complex | Sequence[Any] | TensorLike,
+    dtype: DType | None = None,
+    *,
+    device: str | None = None,
+    requires_grad: bool = False,
 ) -> Tensor:
     """
     Returns a new leaf with a copy of a number, of nested lists or tuples, or of an array.
 
     An array keeps its element type. For numbers it is bool, int64, float32 or complex64.
-    A value that does not fit is an error.
+    A value that does not fit is an error. With no device, it goes to the default one.
     """
     if dtype is not None and not isinstance(dtype, DType):
         raise TypeError(f"dtype must be an element type of this package, such as float32, not {dtype!r}")
     if isinstance(data, numbers.Number | list | tuple | range) or _is_numpy_scalar(data):
-        made = _from_numbers(*_flatten(data), dtype)
+        made = _from_numbers(*_flatten(data), dtype, device)
     else:
         array = _as_tensor(data)
         if dtype in (None, array.dtype):
-            made = _from_bytes(array.dtype, array.shape, _to_bytes(array))
+            made = _from_bytes(array.dtype, array.shape, _to_bytes(array), device)
         else:
-            made = _from_numbers(array.shape, _elements(array), dtype)
+            made = _from_numbers(array.shape, _elements(array), dtype, device)
     return made.requires_grad_(requires_grad)
 
 
@@ -119,11 +123,11 @@ def _flatten(data: object) -> tuple[tuple[int, ...], list[Any]]:
         level = [item for items in nested for item in items]
 
 
-def _from_numbers(shape: tuple[int, ...], values: Sequence[Any], dtype: DType | None) -> Tensor:
+def _from_numbers(shape: tuple[int, ...], values: Sequence[Any], dtype: DType | None, device: str | None) -> Tensor:
     least = _least_dtype(values)
     dtype = dtype or least
     if dtype is bfloat16:
-        return _cast(_from_numbers(shape, values, float32), dtype)
+        return _cast(_from_numbers(shape, values, float32, device), dtype)
     letter = _FORMATS[dtype.name]
     if dtype in (complex64, complex128):
         values = [part for value in values for part in (value.real, value.imag)]
@@ -138,7 +142,7 @@ def _from_numbers(shape: tuple[int, ...], values: Sequence[Any], dtype: DType | 
         packed = struct.pack(f"={len(values)}{letter}", *values)
     except (struct.error, OverflowError):
         raise OverflowError(f"the data has a value that does not fit {dtype}") from None
-    return _from_bytes(dtype, shape, memoryview(packed))
+    return _from_bytes(dtype, shape, memoryview(packed), device)
 
 
 def _least_dtype(values: Sequence[object]) -> DType:
@@ -206,7 +210,7 @@ def __reduce__(self: Tensor) -> tuple[object, ...]:
 
 
 def _restore(dtype: DType, shape: tuple[int, ...], elements: bytes, device: str, requires_grad: bool) -> Tensor:
-    return to(_from_bytes(dtype, shape, memoryview(elements)), device).requires_grad_(requires_grad)
+    return _from_bytes(dtype, shape, memoryview(elements), device).requires_grad_(requires_grad)
 
 
 add_members(

@@ -1,4 +1,4 @@
-// Package cxx compiles a library's C++ into one object file that cgo links.
+// Package cxx compiles a library's C++ and CUDA into one object file that cgo links.
 //
 // Left to itself, cgo would miss an edit to a header outside the package's
 // folder, and recompile every file when one changes. Here each file is compiled
@@ -28,17 +28,18 @@ import (
 // objectName is a name that Go links into a package on this platform only.
 const objectName = "opgen_kernels_" + runtime.GOOS + "_" + runtime.GOARCH + ".syso"
 
-// FindKernels returns the absolute paths of the config's C++ sources.
+// FindKernels returns the absolute paths of the config's C++ and CUDA sources.
 func FindKernels(config *project.Config) ([]string, error) {
 	out, err := filepath.Abs(config.Out)
 	if err != nil {
 		return nil, err
 	}
-	sources, err := filetree.Find(func(name string) bool { return isCpp(name) || filepath.Ext(name) == ".c" }, config.Kernels...)
+	sources, err := filetree.Find(func(name string) bool { return isCpp(name) || isCuda(name) || filepath.Ext(name) == ".c" }, config.Kernels...)
 	for i := 0; i < len(sources) && err == nil; i++ {
 		switch sources[i], err = filepath.Abs(sources[i]); {
+		case isCuda(sources[i]):
 		case !isCpp(sources[i]):
-			err = fmt.Errorf("%s is among the kernels, but is not a .cc, .cpp or .cxx file", sources[i])
+			err = fmt.Errorf("%s is among the kernels, but is not a .cc, .cpp, .cxx or .cu file", sources[i])
 		case filepath.Dir(sources[i]) == out:
 			err = fmt.Errorf("%s is in the Go package's own folder, where cgo would compile it again: move it to a subfolder", sources[i])
 		}
@@ -92,9 +93,19 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 	if err != nil {
 		return nil, err
 	}
-	c, err := newCompiler(config, includes)
+	c, err := newCppCompiler(config, includes)
 	if err != nil {
 		return nil, err
+	}
+	var nvcc *compiler
+	if slices.ContainsFunc(kernels, isCuda) {
+		if nvcc, err = newCudaCompiler(config, includes); err != nil {
+			return nil, err
+		}
+		if nvcc == nil {
+			fmt.Fprintln(log, "note: the .cu kernels are left out, since there is no nvcc: put it on PATH, or set NVCC")
+			kernels = slices.DeleteFunc(slices.Clone(kernels), isCuda)
+		}
 	}
 
 	sources := slices.Compact(slices.Sorted(slices.Values(slices.Concat(kernels, generated))))
@@ -103,7 +114,11 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, source := range sources {
 		group.Go(func() (err error) {
-			results[i], err = c.compile(source)
+			if isCuda(source) {
+				results[i], err = nvcc.compile(source)
+			} else {
+				results[i], err = c.compile(source)
+			}
 			return err
 		})
 	}
@@ -119,6 +134,9 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 	}
 	if err != nil {
 		return nil, err
+	}
+	if nvcc != nil {
+		objects = append(objects, nvcc.libraries...)
 	}
 	return c.combine(objects)
 }

@@ -16,29 +16,36 @@ import (
 )
 
 type compiler struct {
-	command []string
-	flags   []string
-	dir     string
-	inputs  string // a digest of all that affects an object, apart from files
-	digests cache.Digests
+	command   []string
+	flags     []string
+	libraries []string // the linker's args for what its objects need
+	dir       string
+	inputs    string // a digest of all that affects an object, apart from files
+	digests   cache.Digests
 }
 
-func newCompiler(config *project.Config, includes string) (*compiler, error) {
+func newCppCompiler(config *project.Config, includes string) (*compiler, error) {
+	command := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CXX")), "c++"))
+	flags := slices.Concat([]string{"-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden", "-I", includes},
+		config.CXX, strings.Fields(os.Getenv("CXXFLAGS")))
+	return newCompiler(config, command, flags, "kernels in C++ need a compiler; install one, or set CXX")
+}
+
+func newCompiler(config *project.Config, command, flags []string, ifAbsent string) (*compiler, error) {
 	dir, err := filepath.Abs(config.Dir)
 	if err != nil {
 		return nil, err
 	}
-	c := &compiler{
-		command: strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CXX")), "c++")),
-		flags: slices.Concat([]string{"-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden", "-I", includes},
-			config.CXX, strings.Fields(os.Getenv("CXXFLAGS"))),
-		dir: dir,
-	}
+	c := &compiler{command: command, flags: flags, dir: dir}
 	version, err := c.run("--version")
 	if err != nil {
-		return nil, fmt.Errorf("kernels in C++ need a compiler; install one, or set CXX: %w", err)
+		return nil, fmt.Errorf("%s: %w", ifAbsent, err)
 	}
-	c.inputs = cache.DigestAll(slices.Concat(c.command, c.flags, []string{version, dir, os.Getenv("CPATH"), os.Getenv("CPLUS_INCLUDE_PATH")}))
+	inputs := slices.Concat(command, flags, []string{version, dir})
+	for _, name := range []string{"CPATH", "CPLUS_INCLUDE_PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"} {
+		inputs = append(inputs, os.Getenv(name))
+	}
+	c.inputs = cache.DigestAll(inputs)
 	return c, nil
 }
 
@@ -97,7 +104,8 @@ var (
 
 // prerequisites reads the one Make rule that -MD writes.
 func prerequisites(rule string) (paths []string) {
-	for _, word := range makeWord.FindAllString(strings.TrimPrefix(rule, "object:"), -1) {
+	_, rule, _ = strings.Cut(rule, ":")
+	for _, word := range makeWord.FindAllString(rule, -1) {
 		if word != `\` {
 			paths = append(paths, makeEscapes.Replace(word))
 		}

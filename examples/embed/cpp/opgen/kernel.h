@@ -23,6 +23,10 @@
 #include "opgen/op.h"
 #include "opgen/registry.h"
 
+#ifdef __CUDACC__
+#include "opgen/cuda.h"
+#endif
+
 /// Registers kernel<T> for each listed element type T.
 #define OPGEN_KERNEL(Op, Device, kernel, ...) \
   OPGEN_REGISTER_(kKernel, Op, Device, OPGEN_INSTANCE_(kernel), __VA_ARGS__)
@@ -119,7 +123,11 @@ class Registration {
 
   template <class Signature>
   static void SetFunction(OpgenKernel& entry, typename TypeTag<Signature>::Type* function) {
+#ifdef __CUDACC__
+    entry.run = &detail::RunAndCheckLaunches<Signature, Device>;
+#else
     entry.run = &detail::Runner<Signature>::Run;
+#endif
     entry.function = reinterpret_cast<void (*)()>(function);
   }
 

@@ -98,6 +98,9 @@ class Tensor {
   /// In elements. A stride may be zero or negative.
   Span<std::int64_t> strides() const { return {raw_->strides, rank()}; }
 
+  /// Which of the machine's GPUs or Ascend devices it is on.
+  int device_index() const { return raw_->device_id; }
+
   /// Returns the position of an axis that may count from the end.
   std::size_t axis(std::int64_t axis) const {
     if (axis < -raw_->ndim || axis >= raw_->ndim) {
@@ -120,7 +123,7 @@ class Tensor {
   /// A kernel's inputs are, unless it is registered as strided. A view may not be.
   bool is_contiguous() const { return contiguous_; }
 
-  /// Returns the elements. It throws unless they are contiguous and of type T.
+  /// Returns the elements, in the memory of their device. It throws unless they are contiguous and of type T.
   template <class T>
   const T* data() const {
     if (!contiguous_) throw std::invalid_argument("data needs a contiguous tensor: use strided_data");

@@ -3,6 +3,7 @@
 """The ops of smooth_ops."""
 
 from . import _methods as _methods
+from . import devices
 from ._autograd import enable_grad, grad, no_grad
 from ._cell import Cell
 from ._device import default_device, emulate_device
@@ -54,6 +55,7 @@ __all__ = [
     "complex64",
     "complex128",
     "default_device",
+    "devices",
     "emulate_device",
     "enable_grad",
     "float16",

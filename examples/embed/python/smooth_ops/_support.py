@@ -5,7 +5,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import ContextDecorator
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 _Value = TypeVar("_Value")
 
@@ -23,8 +23,9 @@ class ThreadSetting(ContextDecorator, Generic[_Value]):
         self._swap, self._value = swap, value
         self._thread = threading.local()  # as a decorator, one object serves all threads
 
-    def __enter__(self) -> None:
+    def __enter__(self) -> Self:
         vars(self._thread).setdefault("outer", []).append(self._swap(self._value))
+        return self
 
     def __exit__(self, *_: object) -> None:
         self._swap(self._thread.outer.pop())

@@ -1,9 +1,11 @@
 // Command train trains a small classifier to tell three arms of a spiral apart,
-// and prints the loss before each step. train.py is the same in Python.
+// and prints the loss before each step. Its one arg is the device. train.py is the same in Python.
 package main
 
 import (
+	"cmp"
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"math"
@@ -26,19 +28,34 @@ func spiral() (x, labels *rt.Tensor) {
 	return x, labels
 }
 
+// place moves a tensor to the device. Only the cpu is quick with float64.
+func place(t *rt.Tensor, device rt.Device) *rt.Tensor {
+	if t.DType() == rt.Float64 && device != rt.CPU {
+		t = rt.Must(t.Cast(rt.Float32))
+	}
+	t, err := t.To(device)
+	check(err)
+	return t
+}
+
 // newWeight follows a formula, not a random generator, so every language can start from it.
-func newWeight(shape ...int) *rt.Tensor {
+func newWeight(device rt.Device, shape ...int) *rt.Tensor {
 	weight := rt.Must(rt.Empty(rt.Float64, shape...))
 	for i := range weight.Len() {
 		rt.Data[float64](weight)[i] = 0.5 * math.Sin(float64((i+1)*(i+1)))
 	}
-	return rt.Must(weight.RequireGrad())
+	return rt.Must(place(weight, device).RequireGrad())
 }
 
 func main() {
 	ctx := context.Background()
+	flag.Parse()
+	device, err := rt.ParseDevice(cmp.Or(flag.Arg(0), "cpu"))
+	check(err)
 	x, labels := spiral()
-	w1, bias, gain, w2 := newWeight(2, hidden), newWeight(hidden), newWeight(hidden), newWeight(hidden, classes)
+	x, labels = place(x, device), place(labels, device)
+	w1, w2 := newWeight(device, 2, hidden), newWeight(device, hidden, classes)
+	bias, gain := newWeight(device, hidden), newWeight(device, hidden)
 
 	for step := range steps {
 		h := rt.Must(nn.Tanh(ctx, rt.Must(nn.Add(ctx, rt.Must(nn.Matmul(ctx, x, w1)), bias))))

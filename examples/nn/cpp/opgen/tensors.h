@@ -9,29 +9,35 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "opgen/call.h"
 
 namespace opgen {
 
-/// Returns a contiguous tensor whose elements are unspecified.
+/// Returns a contiguous tensor whose elements are unspecified: on a kernel's device, or a program's cpu.
 inline MutableTensor Empty(Caller on, DType dtype, const List<std::int64_t>& shape) {
-  return Call(on, "", "empty", {dtype, shape}).as<MutableTensor>();
+  return Call(on, "", "empty", {dtype, shape, Arg::None()}).as<MutableTensor>();
 }
 
-/// Returns a tensor with a copy of the elements, in row-major order. With no shape, it has one axis.
+/// Returns a copy on a device such as "gpu:1", or an alias if it is there already. Gradients flow through it.
+inline MutableTensor To(Caller on, const Tensor& tensor, std::string_view device) {
+  return Call(on, "", "to", {tensor, device}).as<MutableTensor>();
+}
+
+/// Is Empty with a copy of the elements, in row-major order. With no shape, it has one axis.
 template <class T>
 MutableTensor FromVector(Caller on, const std::vector<T>& elements, List<std::int64_t> shape = std::nullopt) {
   const auto count = static_cast<std::int64_t>(elements.size());
   if (shape.raw().type == 0) shape = {count};
-  MutableTensor tensor = Empty(on, DTypeOf<T>(), shape);
+  const auto tensor = Call(on, "", "empty", {DTypeOf<T>(), shape, std::string_view("cpu")}).template as<MutableTensor>();
   if (tensor.size() != count) {
     throw std::invalid_argument(std::to_string(count) + " elements do not fill a tensor of " +
                                 std::to_string(tensor.size()));
   }
-  std::copy(elements.begin(), elements.end(), tensor.data<T>());
-  return tensor;
+  std::copy(elements.begin(), elements.end(), tensor.template data<T>());
+  return Call(on, "", "to", {tensor, Arg::None()}).template as<MutableTensor>();
 }
 
 /// Returns a contiguous copy, of another element type if one is given. Gradients flow through it.
@@ -39,10 +45,11 @@ inline MutableTensor Clone(Caller on, const Tensor& tensor, std::optional<DType>
   return Call(on, "", "cast", {tensor, dtype}).as<MutableTensor>();
 }
 
-/// Returns a copy of the elements of a tensor with any strides, in row-major order.
+/// Returns a copy of the elements of a tensor with any strides and on any device, in row-major order.
 template <class T>
 std::vector<T> ToVector(Caller on, const Tensor& tensor) {
-  const Tensor dense = tensor.is_contiguous() ? tensor : Clone(on.no_grad(), tensor);
+  const Tensor near = To(on.no_grad(), tensor, "cpu");
+  const Tensor dense = near.is_contiguous() ? near : Clone(on.no_grad(), near);
   return std::vector<T>(dense.data<T>(), dense.data<T>() + dense.size());
 }
 

@@ -3,11 +3,11 @@
 """The ops of nn_ops."""
 
 from . import _methods as _methods
-from . import functional, inner_prim
+from . import devices, functional, inner_prim
 from ._autograd import enable_grad, grad, no_grad
 from ._cell import Cell
 from ._device import default_device, emulate_device
-from ._dispatch import call_op, register_fallback
+from ._dispatch import call_op, load_kernels, register_fallback
 from ._handles import RemovableHandle
 from ._native import (
     CommHandle,
@@ -139,6 +139,7 @@ __all__ = [
     "complex128",
     "cross_entropy",
     "default_device",
+    "devices",
     "div",
     "emulate_device",
     "enable_grad",
@@ -156,6 +157,7 @@ __all__ = [
     "int32",
     "int64",
     "is_positive",
+    "load_kernels",
     "matmul",
     "maximum",
     "mul",

@@ -3,7 +3,7 @@
 """The ops of demo."""
 
 from . import _methods as _methods
-from . import ext, functional, inner_prim
+from . import devices, ext, functional, inner_prim
 from ._autograd import enable_grad, grad, no_grad
 from ._cell import Cell
 from ._device import default_device, emulate_device
@@ -74,6 +74,7 @@ __all__ = [
     "conv1d",
     "crop_ext",
     "default_device",
+    "devices",
     "emulate_device",
     "enable_grad",
     "ext",

@@ -1,0 +1,86 @@
+package runtime
+
+import (
+	goruntime "runtime"
+	"slices"
+)
+
+var adders = map[[2]DType]convertFunc{
+	{Float32, Float32}:       addReal[float32, float32],
+	{Float64, Float32}:       addReal[float64, float32],
+	{Float64, Float64}:       addReal[float64, float64],
+	{Complex64, Complex64}:   addComplex[complex64, complex64],
+	{Complex128, Complex64}:  addComplex[complex128, complex64],
+	{Complex128, Complex128}: addComplex[complex128, complex128],
+}
+
+// addInto adds src to dst, which has its shape and may repeat elements.
+func addInto(dst, src *Tensor) (err error) {
+	if src.dtype < Float32 || dst.storage.remote() && src.dtype != dst.dtype {
+		if src, err = src.convert(addendType(dst)); err != nil {
+			return err
+		}
+		defer src.Release()
+	}
+	if dst.storage.remote() {
+		return addRemote(dst, src)
+	}
+	combine(dst, src, adders[[2]DType{dst.dtype, src.dtype}])
+	goruntime.KeepAlive(src)
+	return nil
+}
+
+func addendType(dst *Tensor) DType {
+	if dst.storage.remote() {
+		return dst.dtype
+	}
+	return Float32
+}
+
+// addRemote never has two of a device's threads add to one element, so its sums are the same in every run.
+func addRemote(dst, src *Tensor) (err error) {
+	defer Recover(&err)
+	s, distinct := dst.stream(), dst.distinctShape()
+	switch {
+	case dst.length == 0:
+		return nil
+	case !dst.mayRepeatElements():
+		return s.run(s.accelerator.Add, dst, src)
+	case !slices.Equal(distinct, dst.Shape()):
+		once, sums := Must(dst.view(distinct, dst.Strides(), 0)), Must(s.Empty(dst.dtype, distinct...))
+		defer once.Release()
+		defer sums.Release()
+		if err := s.run(s.accelerator.Sum, sums, src); err != nil {
+			return err
+		}
+		return addRemote(once, sums)
+	}
+
+	shortest := -1 // windows overlap, so add one slice at a time
+	for axis, n := range distinct {
+		if n > 1 && (shortest < 0 || n < distinct[shortest]) {
+			shortest = axis
+		}
+	}
+	distinct[shortest] = 1
+	for i := 0; i < dst.dims[shortest] && err == nil; i++ {
+		slice := func(t *Tensor) *Tensor { return Must(t.view(distinct, t.Strides(), i*t.Strides()[shortest])) }
+		to, from := slice(dst), slice(src)
+		err = addRemote(to, from)
+		to.Release()
+		from.Release()
+	}
+	return err
+}
+
+func addReal[D, S Float](dst, src run, n int) {
+	for i := range n {
+		*at[D](dst, i) += D(*at[S](src, i))
+	}
+}
+
+func addComplex[D, S complex64 | complex128](dst, src run, n int) {
+	for i := range n {
+		*at[D](dst, i) += D(*at[S](src, i))
+	}
+}
