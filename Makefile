@@ -4,10 +4,12 @@ GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 TORCH := torch==2.16.0
 TVM_FFI := apache-tvm-ffi==0.1.16 ninja
 MINDSPORE := mindspore==2.7.0
+CUDA := $(foreach part,cuda-nvcc cuda-runtime cuda-crt cuda-cccl nvvm,nvidia-$(part)==13.2.86)
 
 BUILD := $(CURDIR)/build
 VENV := $(BUILD)/venv
 MINDSPORE_VENV := $(BUILD)/mindspore-venv
+CUDA_BIN := $(BUILD)/cuda/nvidia/cu13/bin
 LINTER := $(BUILD)/bin/golangci-lint
 MODULES := examples/nn e2e/fixture
 EMBEDDING = eval "$$(go tool opgen env --python $(VENV)/bin/python)"
@@ -16,7 +18,7 @@ PYTHON_INCLUDE = $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfi
 export PATH := $(VENV)/bin:$(PATH)
 export PYTHONPATH := $(BUILD)/python
 
-.PHONY: demo embed test test-slow lint bench generate clean $(MODULES)
+.PHONY: demo embed test test-slow lint bench gpu-pack generate clean $(MODULES)
 
 demo: examples/nn
 	cd examples/nn && go run ./cmd/demo && python demo.py
@@ -29,11 +31,12 @@ test: $(MODULES) embed
 	go test -race ./runtime/...
 	for module in $(MODULES); do (cd $$module && go test -race ./...) || exit; done
 	cd examples/embed && $(EMBEDDING) && go test -count=1 -race ./...
-	pytest -q $(MODULES:%=%/tests)
+	pytest -q $(MODULES:%=%/tests) examples/nn/device_tests
 
-test-slow: examples/nn $(VENV)/torch $(MINDSPORE_VENV)/ready
+test-slow: examples/nn $(VENV)/torch $(MINDSPORE_VENV)/ready $(CUDA_BIN)/nvcc
 	pytest -q examples/nn/torch_tests
-	MINDSPORE_PYTHON=$(MINDSPORE_VENV)/bin/python go test -count=1 -tags slow -timeout 30m -v -run Corpus ./e2e
+	MINDSPORE_PYTHON=$(MINDSPORE_VENV)/bin/python REAL_NVCC=$(CUDA_BIN)/nvcc \
+		go test -count=1 -tags slow -timeout 30m -v -run 'Corpus|Devices' ./e2e
 
 lint: $(LINTER) e2e/fixture
 	cd examples/nn && go tool opgen generate --check && go generate
@@ -53,7 +56,12 @@ bench: examples/nn $(VENV)/torch
 	go build -o $(BUILD)/bin/opgen ./cmd/opgen
 	python bench/bench.py --opgen $(BUILD)/bin/opgen
 
-generate: $(VENV)/ready
+# PYTHON must be of the GPU machine's version.
+gpu-pack:
+	bench/gpu/pack $(PYTHON) $(BUILD)/gpu-pack.tar.gz
+
+generate: $(VENV)/ready $(CUDA_BIN)/nvcc
+	PATH=$(CUDA_BIN):$$PATH go generate ./runtime/cuda
 	PYTHON=python go generate ./pybridge
 	cd examples/nn && go generate
 	cd examples/embed && go generate
@@ -78,6 +86,9 @@ $(MINDSPORE_VENV)/ready: requirements.txt
 	test -d $(@D) || $(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet $(MINDSPORE) $$(grep '^pytest==' $<)
 	touch $@
+
+$(CUDA_BIN)/nvcc: | $(VENV)/ready
+	$(VENV)/bin/pip install --quiet --target $(BUILD)/cuda $(CUDA)
 
 $(LINTER):
 	GOBIN=$(@D) go install $(GOLANGCI)

@@ -8,6 +8,7 @@ from pathlib import Path
 import arrays
 import calls
 import generation
+import gpu_launches
 import paddle_step
 from measure import Table
 
@@ -27,6 +28,7 @@ def main() -> None:
         table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
     arrays.measure(table)
     calls.measure(table)
+    gpu_launches.measure(table)
     print("\nNot met:", "; ".join(table.unmet) or "nothing")
 
 

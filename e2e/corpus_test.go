@@ -51,10 +51,17 @@ func TestCorpusOfMindSpore(t *testing.T) {
 	f.write("opgen.yaml", "name: ms_ops\nspecs: ["+corpus+", specs]\nkernels: kernels\ncxxflags: -Wall -Wextra -Werror\n")
 	t.Setenv("CORPUS_FACTS", shared+"/expected/mindspore/ops.json.gz")
 	f.run("python", "every_op/tables.py")
+	f.run("python", "every_op/aclnn.py")
 	f.run(opgen, "build", "--python", "python")
 
 	checkGenerated(f, "ms_ops")
 	f.expect(compare("python.json.gz", "python", shared+"/tools/python-surface", "ms_ops"), "999 of 999")
 	f.expect(f.run("pytest", "-q", "test_real_ops.py"), " passed")
 	callEveryOp(t, f.dir)
+
+	standIns := buildStandIns(t)
+	f.run("c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "recorders/operators.cc",
+		"-L"+standIns+"/lib", "-lacl_rt", "-o", "recorders/op_api/lib/libcust_opapi.so")
+	f.expect(f.run("env", "LD_LIBRARY_PATH="+standIns+"/lib", "ASCEND_CUSTOM_OPP_PATH="+f.dir+"/recorders",
+		"pytest", "-q", "every_op/test_aclnn.py"), "176 passed")
 }

@@ -167,7 +167,7 @@ func (c *aclnnChecker) param(n *syntax.Node) AclnnParam {
 	case t.Kind == StringKind && p.Type == AclnnInt64:
 		c.errorf(n, "%s needs its integers", p.Arg.Name).Hintf("write int64(%[1]s, first=0, second=1), or string(%[1]s)", p.Arg.Name)
 	case p.Type == "":
-		c.errorf(n, "no operator takes a %v", t).Hintf("write a kernel for Ascend")
+		c.errorf(n, "no operator takes the type %v", t).Hintf("write a kernel for Ascend")
 	default:
 		return p
 	}

@@ -195,6 +195,9 @@ func (f *Func) decl(p *printer) {
 		if f.ExternC {
 			p.Write(`extern "C" `)
 		}
+		if f.Exported {
+			p.Write(`[[gnu::visibility("default")]] `)
+		}
 		if f.Static {
 			p.Write("static ")
 		}

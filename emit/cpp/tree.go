@@ -107,6 +107,7 @@ type (
 	Func struct {
 		Doc             string
 		ExternC         bool
+		Exported        bool // from a shared library, whatever the compiler's flags
 		Static, Inline  bool
 		Const, Override bool
 		Name            string

@@ -81,11 +81,12 @@ func shardSource(lib *opgen.Library, shard emit.Shard, header string) *cpp.File 
 func librarySource(lib *opgen.Library) *cpp.File {
 	const registryHeader = `"opgen/registry.h"`
 	entry := &cpp.Func{
-		Doc:     "Returns the list of kernels in this binary, among them those of " + lib.Name + ".",
-		ExternC: true,
-		Name:    emit.KernelsSymbol(lib),
-		Type:    cpp.FuncType{Result: cpp.Pointer{To: cpp.Const{Of: cpp.Name{Name: "OpgenKernel", Include: registryHeader}}}},
-		Body:    []cpp.Stmt{&cpp.Return{Value: &cpp.Call{Func: cpp.Name{Name: "opgen::RegisteredKernels", Include: registryHeader}}}},
+		Doc:      "Returns the list of kernels in this binary, among them those of " + lib.Name + ".",
+		ExternC:  true,
+		Exported: true,
+		Name:     emit.KernelsSymbol(lib),
+		Type:     cpp.FuncType{Result: cpp.Pointer{To: cpp.Const{Of: cpp.Name{Name: "OpgenKernel", Include: registryHeader}}}},
+		Body:     []cpp.Stmt{&cpp.Return{Value: &cpp.Call{Func: cpp.Name{Name: "opgen::RegisteredKernels", Include: registryHeader}}}},
 	}
 	return &cpp.File{Comment: emit.Header, Decls: []cpp.Decl{entry}}
 }

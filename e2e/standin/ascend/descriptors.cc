@@ -68,7 +68,7 @@ STANDIN_API aclTensor* aclCreateTensor(const std::int64_t* dims, std::uint64_t r
 }
 
 STANDIN_API void* aclCreateTensorList(const void* const* tensors, std::uint64_t count) {
-  return Create({"TensorList", -1, {}, {tensors, tensors + count}});
+  return Create({"TensorList", -1, {}, std::vector<const void*>(tensors, tensors + count)});
 }
 
 STANDIN_API void* aclCreateScalar(const void* value, int dtype) { return Create({"Scalar", dtype, {Load(value, dtype)}}); }

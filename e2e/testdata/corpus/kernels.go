@@ -13,6 +13,11 @@ func init() {
 		registerRecorders()
 		return
 	}
+	for _, op := range Library.Ops() {
+		if op.Ascend != nil {
+			op.RegisterInfer(numberOutputs)
+		}
+	}
 	AddKernel(add).Register(rt.CPU, rt.Float64)
 	RangeKernel(arange).Register(rt.CPU)
 	ZerosKernel(func(c *rt.Call, size []int, _ rt.DType) (*rt.Tensor, error) { return rt.Zeros(c.DType(), size...) }).Register(rt.CPU)
@@ -34,4 +39,12 @@ func arange(_ *rt.Call, start, end, step rt.Scalar, _ int) (*rt.Tensor, error) {
 		values = append(values, int64(v))
 	}
 	return rt.FromSlice(values)
+}
+
+// numberOutputs gives output i the size 100+i, by which test_aclnn.py knows it.
+func numberOutputs(c *rt.Call) (err error) {
+	for i := 0; i < len(c.Op().Returns) && err == nil; i++ {
+		err = c.Declare(i, rt.Meta{DType: rt.Float32, Shape: []int{100 + i}})
+	}
+	return err
 }

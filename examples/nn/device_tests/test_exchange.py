@@ -1,13 +1,12 @@
 """DLPack between our own tensors and imitations of other libraries. test_with_torch.py has the real thing."""
 
 import sys
-import weakref
 from types import SimpleNamespace
 
 import nn_ops
 import numpy as np
 import pytest
-from device_support import assert_close, eventually, normal, on
+from device_support import assert_close, eventually, fetch, normal, on
 from nn_ops import devices
 
 
@@ -53,31 +52,38 @@ def test_an_export_comes_before_the_consumers_work(accelerator):
         y.__dlpack__(stream=0)
 
 
-def test_exported_memory_is_not_reused_under_the_consumer(accelerator):
-    x = normal(16)
-    with devices.Stream(accelerator):
-        theirs = nn_ops.from_dlpack(Producer(on(accelerator, x)))
-        result = nn_ops.exp(theirs)
+def test_imported_memory_is_given_back_only_after_its_use(accelerator):
+    theirs = nn_ops.from_dlpack(Producer(on(accelerator, normal(16))))
+    held = devices.memory_stats(accelerator).allocated
+    with devices.Stream(accelerator) as stream:
+        nn_ops.exp(theirs)
+    done = stream.record()
     del theirs
-    for _ in range(4):
-        on(accelerator, normal(16))
-    assert_close(result, np.exp(x))
-    assert eventually(lambda: devices.memory_stats(accelerator).allocated == 512)
+    assert eventually(lambda: devices.memory_stats(accelerator).allocated < held)
+    assert done.has_passed()
 
 
-def test_a_call_runs_on_pytorchs_current_stream(accelerator, stand_in, monkeypatch):
+@pytest.fixture
+def torchs_stream(accelerator, monkeypatch):
     stream = devices.Stream(accelerator)
     current = SimpleNamespace(cuda_stream=stream.handle, npu_stream=stream.handle)
     module = SimpleNamespace(current_stream=lambda _: current)
     monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(cuda=module, npu=module))
-    x = normal(4)
-    with stream:
-        theirs = OldTorchTensor(nn_ops.exp(on(accelerator, x)))
-    stream.synchronize()
+    return stream
+
+
+def test_a_call_runs_on_pytorchs_current_stream(accelerator, stand_in, torchs_stream):
+    theirs = OldTorchTensor(on(accelerator, normal(4)))
     with devices.Stream(accelerator) as ours:
         result = nn_ops.add(theirs, theirs)
-    assert (stand_in.standin_pending(0, stream.handle), stand_in.standin_pending(0, ours.handle)) == (1, 0)
-    assert_close(result, 2 * np.exp(x))
-    gone = weakref.ref(theirs)
-    del theirs
-    assert gone() is None
+    assert [stand_in.standin_pending(0, stream.handle) for stream in (torchs_stream, ours)] == [1, 0]
+    assert_close(result, 2 * fetch(theirs.tensor))
+
+
+@pytest.mark.usefixtures("torchs_stream")
+def test_exported_memory_is_not_reused_under_the_consumer(accelerator):
+    x = normal(16)
+    result = nn_ops.exp(OldTorchTensor(on(accelerator, x)))
+    for _ in range(4):
+        on(accelerator, normal(16))
+    assert_close(result, np.exp(x))

@@ -30,11 +30,12 @@ func SharedLibrary(config *project.Config, dest string) error {
 		Path:    path.Join("lib", "cmake", name, name+"Config.cmake"),
 		Content: []byte("# " + emit.Header + "\n" + cmakeConfig),
 	})
-	library, err := link(config.Out, flavor{
+	linked, err := link(config.Out, flavor{
 		name: "c++",
+		file: file,
 		edge: gotool.Module + "/runtime/native",
 		// With -Bsymbolic, each of several such libraries in a program keeps to its own runtime.
-		linkerFlags: "-Wl,-soname," + file + ",-Bsymbolic,--no-undefined,--defsym=" + symbol + "=opgen_program",
+		linkerFlags: []string{"-Wl,-soname," + file + ",-Bsymbolic,--no-undefined,--defsym=" + symbol + "=opgen_program"},
 	})
 	if err != nil {
 		return err
@@ -42,12 +43,7 @@ func SharedLibrary(config *project.Config, dest string) error {
 	if _, err := emit.Write(dir, out); err != nil {
 		return err
 	}
-	unlock, err := emit.Lock(dir)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	return emit.Replace(filepath.Join(dir, "lib", file), library)
+	return install(filepath.Join(dir, "lib"), linked)
 }
 
 // readHeaders leaves out any that is not ours, which the writer could not replace later.

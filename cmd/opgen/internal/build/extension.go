@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,8 +28,9 @@ func Extension(config *project.Config, python *Python, dest string) error {
 	if err != nil {
 		return err
 	}
-	library, err := link(config.Out, flavor{
-		name: python.Include, edge: gotool.Module + "/pybridge", tag: buildTag, env: []string{python.includeFlags()},
+	linked, err := link(config.Out, flavor{
+		name: python.Include, file: "_native" + python.Suffix,
+		edge: gotool.Module + "/pybridge", tag: buildTag, env: []string{python.includeFlags()},
 	})
 	if err != nil {
 		return err
@@ -39,7 +39,11 @@ func Extension(config *project.Config, python *Python, dest string) error {
 	if err != nil {
 		return err
 	}
-	if err := install(dir, "_native"+python.Suffix, library, len(changes) > 0); err != nil {
+	var obsolete []string
+	if len(changes) > 0 { // the extensions for other versions of Python no longer match the sources
+		obsolete = []string{"_native.cpython-*.so"}
+	}
+	if err := install(dir, linked, obsolete...); err != nil {
 		return err
 	}
 	return python.checkImport(dest, name)
@@ -67,21 +71,4 @@ func readSources(library, dir string) (emit.Output, error) {
 		out.Files, err = append(out.Files, emit.File{Path: filepath.ToSlash(name), Content: content}), errors.Join(err, readErr, relErr)
 	}
 	return out, err
-}
-
-// install puts the extension in dir. If the sources have changed, the extensions
-// for other versions of Python no longer match them, and go.
-func install(dir, name string, library []byte, sourcesChanged bool) error {
-	unlock, err := emit.Lock(dir)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	others, err := fs.Glob(os.DirFS(dir), "_native.cpython-*.so")
-	for _, other := range others {
-		if sourcesChanged && other != name {
-			err = errors.Join(err, os.Remove(filepath.Join(dir, other)))
-		}
-	}
-	return errors.Join(err, emit.Replace(filepath.Join(dir, name), library))
 }

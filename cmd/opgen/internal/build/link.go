@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,10 +24,11 @@ const mainDir = "opgen_extension"
 // A flavor is what sets one kind of shared library apart.
 type flavor struct {
 	name        string // its key in the cache
+	file        string
 	edge        string // the package through which C enters
 	tag         string
 	env         []string
-	linkerFlags string
+	linkerFlags []string
 }
 
 // A builder links a generated Go package and an edge into a shared library.
@@ -39,7 +41,8 @@ type builder struct {
 	flags   []string
 }
 
-func link(out string, f flavor) ([]byte, error) {
+// link returns the library under the flavor's file name, and any that must lie beside it.
+func link(out string, f flavor) (map[string][]byte, error) {
 	out, err := filepath.Abs(out)
 	if err != nil {
 		return nil, err
@@ -67,11 +70,44 @@ func link(out string, f flavor) ([]byte, error) {
 	if err := b.prepareMain(f.edge); err != nil {
 		return nil, err
 	}
-	library := b.path("library.so")
-	if _, err := b.run("build", "-buildmode=c-shared", "-ldflags=-w -extldflags="+f.linkerFlags, "-o", library, "./"+mainDir); err != nil {
+	files, err := b.splitOffCuda()
+	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(library)
+	flags := f.linkerFlags
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		defer os.Remove(b.path(name))
+		flags = append(flags, "-l:"+name, "-Wl,-rpath,$ORIGIN")
+		b.Env = append(b.Env, "LIBRARY_PATH="+strings.TrimSuffix(scratch+":"+os.Getenv("LIBRARY_PATH"), ":"))
+	}
+	library := b.path("library.so")
+	ldflags := "-ldflags=-w '-extldflags=" + strings.Join(flags, " ") + "'"
+	if _, err := b.run("build", "-buildmode=c-shared", ldflags, "-o", library, "./"+mainDir); err != nil {
+		return nil, err
+	}
+	files[f.file], err = os.ReadFile(library)
+	return files, err
+}
+
+// install puts linked files in dir, and removes those that a pattern matches and that are not among them.
+func install(dir string, files map[string][]byte, obsolete ...string) error {
+	unlock, err := emit.Lock(dir)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	for name, content := range files {
+		err = errors.Join(err, emit.Replace(filepath.Join(dir, name), content))
+	}
+	for _, pattern := range append(obsolete, kernelLibraries) {
+		others, _ := fs.Glob(os.DirFS(dir), pattern) // it fails only for a malformed pattern
+		for _, other := range others {
+			if files[other] == nil {
+				err = errors.Join(err, os.Remove(filepath.Join(dir, other)))
+			}
+		}
+	}
+	return err
 }
 
 func (b *builder) path(name string) string { return filepath.Join(b.scratch, name) }

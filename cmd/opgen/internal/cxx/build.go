@@ -25,8 +25,8 @@ import (
 	"github.com/goopgen/go-opgen/project"
 )
 
-// objectName is a name that Go links into a package on this platform only.
-const objectName = "opgen_kernels_" + runtime.GOOS + "_" + runtime.GOARCH + ".syso"
+// ObjectName is a name that Go links into a package on this platform only.
+const ObjectName = "opgen_kernels_" + runtime.GOOS + "_" + runtime.GOARCH + ".syso"
 
 // FindKernels returns the absolute paths of the config's C++ and CUDA sources.
 func FindKernels(config *project.Config) ([]string, error) {
@@ -61,7 +61,7 @@ func Build(config *project.Config, kernels []string, log io.Writer, verbose bool
 	}
 	defer unlock()
 
-	path := filepath.Join(config.Out, objectName)
+	path := filepath.Join(config.Out, ObjectName)
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -138,5 +138,12 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 	if nvcc != nil {
 		objects = append(objects, nvcc.libraries...)
 	}
-	return c.combine(objects)
+	path, err := c.combine(objects)
+	if err == nil && nvcc != nil {
+		err = renameCudaRuntime(path, config.Name.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
 }

@@ -24,11 +24,12 @@ type compiler struct {
 	digests   cache.Digests
 }
 
+func cppCommand() []string { return strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CXX")), "c++")) }
+
 func newCppCompiler(config *project.Config, includes string) (*compiler, error) {
-	command := strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CXX")), "c++"))
 	flags := slices.Concat([]string{"-std=c++17", "-O3", "-fPIC", "-fvisibility=hidden", "-I", includes},
 		config.CXX, strings.Fields(os.Getenv("CXXFLAGS")))
-	return newCompiler(config, command, flags, "kernels in C++ need a compiler; install one, or set CXX")
+	return newCompiler(config, cppCommand(), flags, "kernels in C++ need a compiler; install one, or set CXX")
 }
 
 func newCompiler(config *project.Config, command, flags []string, ifAbsent string) (*compiler, error) {
@@ -113,14 +114,23 @@ func prerequisites(rule string) (paths []string) {
 	return paths
 }
 
-// combine links objects into one that is still relocatable.
-func (c *compiler) combine(objects []string) ([]byte, error) {
+// combine links objects into one that is still relocatable, and returns its path.
+func (c *compiler) combine(objects []string) (string, error) {
 	path, err := cache.Path("objects", c.inputs)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if log, err := c.run(slices.Concat([]string{"-r", "-nostdlib", "-o", path}, objects)...); err != nil {
-		return nil, fmt.Errorf("linking the C++ kernels: %w\n%s", err, log)
+		return "", fmt.Errorf("linking the kernels: %w\n%s", err, log)
 	}
-	return os.ReadFile(path)
+	return path, nil
+}
+
+// LinkShared makes a shared library of a package's object.
+func LinkShared(object, library string) error {
+	c := compiler{command: cppCommand()}
+	if log, err := c.run("-shared", "-Wl,-Bsymbolic,-soname,"+filepath.Base(library), "-o", library, object, "-ldl", "-lrt", "-pthread"); err != nil {
+		return fmt.Errorf("%w\n%s", err, log)
+	}
+	return nil
 }

@@ -2,6 +2,8 @@ package cxx
 
 import (
 	"cmp"
+	"debug/elf"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -43,4 +45,32 @@ func newCudaCompiler(config *project.Config, includes string) (*compiler, error)
 	}
 	c.libraries = append(c.libraries, "-lcudart_static")
 	return c, err
+}
+
+var cudaRuntimeSymbol = regexp.MustCompile(`^(cuda[A-Z]|__cuda|libcudart_static_)`)
+
+// renameCudaRuntime keeps an object's copy of the CUDA runtime apart from that of any other library in a program.
+func renameCudaRuntime(path, library string) error {
+	object, err := elf.Open(path)
+	if err != nil {
+		return err
+	}
+	defer object.Close()
+	symbols, err := object.Symbols()
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, symbol := range symbols {
+		if symbol.Section != elf.SHN_UNDEF && cudaRuntimeSymbol.MatchString(symbol.Name) {
+			lines = append(lines, symbol.Name+" "+symbol.Name+"_"+library+"\n")
+		}
+	}
+	slices.Sort(lines)
+	cmd := exec.Command("objcopy", "--redefine-syms=/dev/stdin", path)
+	cmd.Stdin = strings.NewReader(strings.Join(slices.Compact(lines), ""))
+	if log, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("objcopy: %w\n%s", err, log)
+	}
+	return nil
 }

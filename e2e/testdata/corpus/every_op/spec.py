@@ -39,6 +39,7 @@ class Op:
         self.name, self.class_name, self.function = name, facts["class"], facts["function"]
         self.has_class, self.view, self.comm = not facts["class_disabled"], facts["view"], facts["comm_op"]
         self.args = [Arg(place, arg) for place, arg in enumerate(facts["args"])]
+        self.aclnn = facts["aclnn"]
         self.returns, self.groups = facts["returns"], facts["dtype_groups"]
         self.has_inner_class = any(arg.prim_init for arg in self.args)
         self.named_in_python = bool(self.function) or self.has_class or self.has_inner_class

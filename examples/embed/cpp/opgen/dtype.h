@@ -12,6 +12,13 @@
 
 #include "opgen/abi.h"
 
+/// Marks a function that kernels for the cpu and for the GPU share.
+#ifdef __CUDACC__
+#define OPGEN_HOST_DEVICE __host__ __device__
+#else
+#define OPGEN_HOST_DEVICE
+#endif
+
 namespace opgen {
 
 enum class DType : std::int32_t {
@@ -35,9 +42,9 @@ enum class DType : std::int32_t {
 namespace detail {
 
 template <class To, class From>
-To BitCast(From from) {
+OPGEN_HOST_DEVICE To BitCast(From from) {
   To to;
-  std::memcpy(&to, &from, sizeof to);
+  memcpy(&to, &from, sizeof to);
   return to;
 }
 
@@ -75,7 +82,7 @@ struct Half {
   std::uint16_t bits;
 
   Half() = default;
-  Half(float value) {
+  OPGEN_HOST_DEVICE Half(float value) {
     const float magnitude = std::fabs(value);
     const auto word = detail::BitCast<std::uint32_t>(magnitude);
     std::uint32_t half;
@@ -91,7 +98,7 @@ struct Half {
     bits = static_cast<std::uint16_t>(half | (std::signbit(value) ? 0x8000 : 0));
   }
 
-  operator float() const {
+  OPGEN_HOST_DEVICE operator float() const {
     const std::uint32_t rest = bits & 0x7fffu;
     const std::uint32_t bias = rest >= 0x7c00 ? 224 : 112;
     const float magnitude = rest < 0x400 ? static_cast<float>(rest) * 0x1p-24f
@@ -105,13 +112,13 @@ struct BFloat16 {
   std::uint16_t bits;
 
   BFloat16() = default;
-  BFloat16(float value) {
+  OPGEN_HOST_DEVICE BFloat16(float value) {
     const auto word = detail::BitCast<std::uint32_t>(value);
     const auto rounded = std::isnan(value) ? word | 0x400000 : word + 0x7fff + (word >> 16 & 1);
     bits = static_cast<std::uint16_t>(rounded >> 16);
   }
 
-  operator float() const { return detail::BitCast<float>(std::uint32_t{bits} << 16); }
+  OPGEN_HOST_DEVICE operator float() const { return detail::BitCast<float>(std::uint32_t{bits} << 16); }
 };
 
 /// Returns the element type that T stands for.

@@ -3,6 +3,6 @@
 #include "opgen/registry.h"
 
 /// Returns the list of kernels in this binary, among them those of smooth_ops.
-extern "C" const OpgenKernel* opgen_kernels_smooth_ops() {
+extern "C" [[gnu::visibility("default")]] const OpgenKernel* opgen_kernels_smooth_ops() {
   return opgen::RegisteredKernels();
 }

@@ -5,6 +5,7 @@
 import importlib
 import importlib.util
 import inspect
+import os
 from collections.abc import Callable, Sequence
 from functools import cache
 from types import ModuleType
@@ -22,6 +23,7 @@ _PACKAGE = __name__.rpartition(".")[0]
 _LIBRARY = _PACKAGE.rpartition(".")[2]
 
 _fallback_names: Op[tuple[str, ...]] = Op("", "fallbacks")
+_load_kernels: Op[None] = Op("", "load_kernels")
 _fallbacks: dict[str, list[Function]] = {}
 
 
@@ -91,3 +93,8 @@ def call_op(op: str | Primitive, args: Sequence[object]) -> Any:
         return _op_named(op)(*args)
     generated = getattr(op, "_op", None)
     return op(*args) if generated is None else generated.through(op._handle, *args)
+
+
+def load_kernels(path: str | os.PathLike[str]) -> None:
+    """Adds the kernels of a shared library, which has been compiled with this package's generated C++."""
+    _load_kernels(_LIBRARY, os.fspath(path))

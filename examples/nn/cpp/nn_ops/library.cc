@@ -3,6 +3,6 @@
 #include "opgen/registry.h"
 
 /// Returns the list of kernels in this binary, among them those of nn_ops.
-extern "C" const OpgenKernel* opgen_kernels_nn_ops() {
+extern "C" [[gnu::visibility("default")]] const OpgenKernel* opgen_kernels_nn_ops() {
   return opgen::RegisteredKernels();
 }

@@ -3,6 +3,6 @@
 #include "opgen/registry.h"
 
 /// Returns the list of kernels in this binary, among them those of demo.
-extern "C" const OpgenKernel* opgen_kernels_demo() {
+extern "C" [[gnu::visibility("default")]] const OpgenKernel* opgen_kernels_demo() {
   return opgen::RegisteredKernels();
 }

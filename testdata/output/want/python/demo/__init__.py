@@ -7,7 +7,7 @@ from . import devices, ext, functional, inner_prim
 from ._autograd import enable_grad, grad, no_grad
 from ._cell import Cell
 from ._device import default_device, emulate_device
-from ._dispatch import call_op, register_fallback
+from ._dispatch import call_op, load_kernels, register_fallback
 from ._handles import RemovableHandle
 from ._native import (
     CommHandle,
@@ -89,6 +89,7 @@ __all__ = [
     "int16",
     "int32",
     "int64",
+    "load_kernels",
     "no_grad",
     "register_bprop",
     "register_fallback",

@@ -1,0 +1,2 @@
+name: lib
+specs: ops.yaml
