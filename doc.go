@@ -18,9 +18,11 @@
 //
 // At run time a call goes from a caller to the dispatcher to a kernel:
 //
-//	runtime            tensors, argument binding, dispatch, gradients, primitives
+//	runtime            tensors, argument binding, dispatch, gradients, primitives, streams
 //	runtime/formula    gradient formulas, as data
 //	runtime/shape      shape rules
+//	runtime/cuda, runtime/ascend  the drivers of those devices
+//	runtime/aclnn      calls of Ascend's operators, free of cgo
 //	runtime/foreign    what Python and C++ can call besides ops
 //	runtime/include    the C ABI of kernels, and C++ headers on top
 //	runtime/native     runs C++ kernels and serves C++ callers; DLPack

@@ -99,7 +99,8 @@ func (op *Op) SetAclnn(text Ident, r *Report) {
 	op.Aclnn = node.Text
 	call := &AclnnCall{Symbol: node.Text}
 	possible := !op.IsComm() && !slices.ContainsFunc(op.Returns, func(r *Return) bool { return r.InPlace == nil && !r.Type.IsTensor() })
-	if node.Kind == syntax.Name {
+	switch {
+	case node.Kind == syntax.Name:
 		for _, arg := range op.Args {
 			call.Params = append(call.Params, usualAclnnParam(arg))
 		}
@@ -108,9 +109,9 @@ func (op *Op) SetAclnn(text Ident, r *Report) {
 				call.Params = append(call.Params, AclnnParam{Type: AclnnOutput, Result: result})
 			}
 		}
-	} else if possible {
+	case possible:
 		call.Params = (&aclnnChecker{op, text, r}).params(node)
-	} else {
+	default:
 		r.Errorf(text.Pos, "%s can have no aclnn call, since it is a comm op or returns more than single tensors", op.Name).Hintf("write a kernel for Ascend")
 	}
 	if possible && !slices.ContainsFunc(call.Params, func(p AclnnParam) bool { return p.Type == "" }) {

@@ -67,7 +67,7 @@ func Open(name string, global bool) (*Library, error) {
 	if global {
 		flag = 1
 	}
-	if handle := C.open_library(path, flag, &why); handle != nil {
+	if handle := C.open_library(path, flag, &why); handle != nil { //nolint:gocritic // it sees cgo's pointer check
 		return &Library{name, handle}, nil
 	}
 	defer C.free(unsafe.Pointer(why))
