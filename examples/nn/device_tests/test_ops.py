@@ -30,7 +30,7 @@ AXES = [None, (), (0,), (-1,), (0, 2), (1, 2)]
 CASES = [
     *[
         (name, reference, [normal(*a), normal(*b)])
-        for name, reference in dict(add=np.add, sub=np.subtract, mul=np.multiply, div=np.divide).items()
+        for name, reference in {"add": np.add, "sub": np.subtract, "mul": np.multiply, "div": np.divide}.items()
         for a, b in PAIRS
     ],
     ("add", np.add, [np.arange(8), np.arange(8, dtype=np.int32)]),
