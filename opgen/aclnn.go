@@ -95,6 +95,9 @@ func (op *Op) SetAclnn(text Ident, r *Report) {
 	case node.Kind != syntax.Name && node.Kind != syntax.Call || !strings.HasPrefix(node.Text, "aclnn") || strings.Contains(node.Text, "."):
 		r.Errorf(text.Pos, "the aclnn call of %s must start with a symbol", op.Name).Hintf(aclnnExample)
 		return
+	case strings.HasSuffix(node.Text, firstPhase):
+		r.Errorf(text.Pos, "%s is only the first phase of an operator", node.Text).Hintf("write %s", strings.TrimSuffix(node.Text, firstPhase))
+		return
 	}
 	op.Aclnn = node.Text
 	call := &AclnnCall{Symbol: node.Text}
@@ -119,7 +122,10 @@ func (op *Op) SetAclnn(text Ident, r *Report) {
 	}
 }
 
-const aclnnExample = "write it like aclnnAdd(a, b, scalar(1), out)"
+const (
+	aclnnExample = "write it like aclnnAdd(a, b, scalar(1), out)"
+	firstPhase   = "GetWorkspaceSize"
+)
 
 type aclnnChecker struct {
 	op     *Op

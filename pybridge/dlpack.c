@@ -51,7 +51,8 @@ static PyObject* import(PyObject* producer, void* managed, int versioned, int64_
     return NULL;
   }
   OpgenValue value;
-  return opgenImport(managed, versioned, stream, &value) ? opgen_new_tensor(&value) : NULL;
+  const int on_device = tensor != NULL && tensor->device_type != OPGEN_DL_CPU;
+  return opgenImport(managed, versioned, on_device, stream, &value) ? opgen_new_tensor(&value) : NULL;
 }
 
 PyObject* opgen_from_dlpack(PyObject* Py_UNUSED(module), PyObject* producer) {

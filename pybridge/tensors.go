@@ -99,10 +99,24 @@ func opgenDescribe(slot C.int32_t, info *C.OpgenTensorInfo) C.int {
 	return 1
 }
 
+// pausedIf lets other threads run during f, if it may wait for a device.
+func pausedIf(mayWait bool, f func()) {
+	if mayWait {
+		if resume := cpython.Pause(); resume != nil {
+			defer resume()
+		}
+	}
+	f()
+}
+
 //export opgenImport
-func opgenImport(managed unsafe.Pointer, versioned C.int, producer C.int64_t, out *C.OpgenValue) C.int {
+func opgenImport(managed unsafe.Pointer, versioned, onDevice C.int, producer C.int64_t, out *C.OpgenValue) C.int {
 	defer cpython.Recover()
-	t, err := native.DLPack{Managed: managed, Versioned: versioned != 0}.Import(native.Stream(producer))
+	var t *rt.Tensor
+	var err error
+	pausedIf(onDevice != 0, func() {
+		t, err = native.DLPack{Managed: managed, Versioned: versioned != 0}.Import(native.Stream(producer))
+	})
 	if err != nil {
 		cpython.RaiseBufferError(err)
 		return 0
@@ -114,7 +128,10 @@ func opgenImport(managed unsafe.Pointer, versioned C.int, producer C.int64_t, ou
 //export opgenExport
 func opgenExport(slot C.int32_t, versioned, makeCopy C.int, consumer C.int64_t) unsafe.Pointer {
 	defer cpython.Recover()
-	exported, err := native.Export(held.slots[slot], versioned != 0, makeCopy != 0, native.Stream(consumer))
+	t := held.slots[slot]
+	var exported native.DLPack
+	var err error
+	pausedIf(t.Device() != rt.CPU, func() { exported, err = native.Export(t, versioned != 0, makeCopy != 0, native.Stream(consumer)) })
 	if err != nil {
 		cpython.RaiseBufferError(err)
 	}

@@ -3,6 +3,7 @@ package runtime
 import (
 	goruntime "runtime"
 	"sync"
+	"sync/atomic"
 )
 
 // An accelerator is a device that has been opened, which it stays.
@@ -11,6 +12,7 @@ type accelerator struct {
 	device        Device
 	defaultStream *Stream
 	pool          devicePool
+	recorded      atomic.Int64 // events that callers own
 
 	mu       sync.Mutex
 	streams  map[uintptr]*Stream // by handle

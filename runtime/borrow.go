@@ -67,7 +67,7 @@ func leaseOf(m *Memory) (_ *lease, err error) {
 	} else if s.Device() != m.Device {
 		err = ErrValue.Errorf("memory on %v cannot be ready on a stream of %v", m.Device, s.Device())
 	}
-	l := &lease{block: new(block)}
+	l := &lease{block: new(block), home: s}
 	l.start(s)
 	return l, err
 }
@@ -94,6 +94,9 @@ func Visit(m *Memory) (*Tensor, error) {
 // EndVisit recycles a tensor from [Visit], and reports whether it was written. If something else has
 // come to own its memory, keep must extend the promise until the function that it returns is called.
 func (t *Tensor) EndVisit(keep func() (free func())) (written bool) {
+	if l := t.storage.lease; l != nil {
+		_ = l.use(l.home, true) // its library goes on there; after a fault, no work is left to wait for
+	}
 	if t.storage.shares.Load() > 0 {
 		t.storage.onFree(keep())
 	}

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/goopgen/go-opgen/runtime/shape"
@@ -50,7 +51,7 @@ func (c *Call) Context() context.Context {
 	if c.device != DefaultDevice(ctx) {
 		ctx = WithDevice(ctx, c.device)
 	}
-	if c.stream != nil && c.stream != StreamOf(ctx) {
+	if c.stream != nil && !slices.Contains(Streams(ctx), c.stream) {
 		ctx = WithStream(ctx, c.stream)
 	}
 	return NoGrad(ctx)

@@ -136,7 +136,16 @@ func (d Device) Count() (int, error) {
 // Emulate lets host memory stand in for the devices of d's kind, for tests. Tensors can then
 // be put on them, and calls on those reach the kernels and overloads that they have.
 // Such a kernel runs on the cpu, and reads its tensors as one for the cpu does.
-func (d Device) Emulate() { d.kind().emulated.Store(true) }
+// It panics once a real one has been used.
+func (d Device) Emulate() {
+	k := d.kind()
+	for i := range k.opened {
+		if k.opened[i].Load() != nil {
+			panic(ErrValue.Errorf("%v is in use, so it cannot be emulated", d.At(i)))
+		}
+	}
+	k.emulated.Store(true)
+}
 
 // inHostMemory reports whether the cpu can reach the elements of d's tensors.
 func (d Device) inHostMemory() bool { return d == CPU || d.kind() != nil && d.kind().emulated.Load() }

@@ -34,6 +34,7 @@ func (b *block) weight() int { return b.size + blockOverhead }
 type lease struct {
 	*block
 	pool *devicePool // nil for memory of another library
+	home *Stream     // where that library has it ready
 }
 
 // A devicePool caches a device's memory, since allocating it is slow and freeing it must wait for the device.
@@ -167,7 +168,7 @@ func (p *devicePool) grow(key poolKey) (*lease, error) {
 }
 
 func (p *devicePool) newLease(b *block) *lease {
-	l := &lease{b, p}
+	l := &lease{block: b, pool: p}
 	b.lease = weak.Make(l)
 	return l
 }

@@ -29,6 +29,8 @@ type Processor interface {
 
 	// NewStream is called up to 33 times, first for the default stream. Streams are never destroyed.
 	NewStream(isDefault bool) (stream uintptr, err error)
+	// CheckStream returns an error if the runtime cannot queue work on another library's stream now.
+	CheckStream(stream uintptr) error
 	SynchronizeStream(stream uintptr) error
 
 	// Record returns a new event, which passes once the stream's work so far is done.

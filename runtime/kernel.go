@@ -183,8 +183,12 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 	} else if dtype != 0 {
 		wanted = "for " + dtype.String() + " " + wanted
 	}
-	return nil, ErrNoKernel.Errorf("no kernel %s; implement %s in Go or %s::%s in C++ and register it (registered: %s)",
-		wanted, op.Class+"Kernel", op.library.name, op.Class, op.Kernels())
+	remedy := "register it"
+	if device == GPU {
+		remedy += ", and for a .cu file, build with nvcc at hand"
+	}
+	return nil, ErrNoKernel.Errorf("no kernel %s; implement %s in Go or %s::%s in C++ and %s (registered: %s)",
+		wanted, op.Class+"Kernel", op.library.name, op.Class, remedy, op.Kernels())
 }
 
 const noKernels = "none"

@@ -9,8 +9,8 @@ func (c *Call) Stream() *Stream { return c.stream }
 func (c *Call) chooseStream() (err error) {
 	for _, v := range c.args {
 		for t := range v.Tensors {
-			if t.visitor && t.storage.remote() {
-				c.stream = t.stream()
+			if t.storage.visiting && t.storage.remote() {
+				c.stream = t.storage.lease.home
 				return nil
 			}
 		}

@@ -76,16 +76,24 @@ func (t *Tensor) To(device Device) (*Tensor, error) {
 	if t.Err() != nil || t.Device() == device {
 		return t.Alias()
 	}
-	return trackedMove(t, device, true)
+	return trackedCopy(t, device, nil, t.dtype, true)
 }
 
-func trackedMove(t *Tensor, to Device, track bool) (*Tensor, error) {
-	out, err := t.copyOn(to, nil, t.dtype)
+// Convert is [Tensor.To] and [Tensor.Cast] in one, with the work on s. It always copies.
+func (s *Stream) Convert(t *Tensor, dtype DType) (*Tensor, error) {
+	if err := t.Err(); err != nil {
+		return nil, err
+	}
+	return trackedCopy(t, s.Device(), s, dtype, true)
+}
+
+func trackedCopy(t *Tensor, to Device, s *Stream, dtype DType, track bool) (*Tensor, error) {
+	out, err := t.copyOn(to, s, dtype)
 	if err != nil || !track {
 		return out, err
 	}
-	from := t.Device()
-	return derive(out, func(dout *Tensor, track bool) (*Tensor, error) { return trackedMove(dout, from, track) }, t), nil
+	from, fromType := t.Device(), t.dtype
+	return derive(out, func(dout *Tensor, track bool) (*Tensor, error) { return trackedCopy(dout, from, nil, fromType, track) }, t), nil
 }
 
 // copyOn returns a contiguous copy with no history. The stream is as for [Device.empty].

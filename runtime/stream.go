@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	goruntime "runtime"
+	"slices"
 )
 
 // A Stream is a queue of work on a device. Work on different streams may overlap,
@@ -59,6 +60,11 @@ func (d Device) AdoptStream(handle uintptr) (*Stream, error) {
 	a, err := d.open()
 	if err != nil {
 		return nil, err
+	}
+	if handle != a.defaultStream.handle {
+		if err := a.within(func() error { return a.CheckStream(handle) }); err != nil {
+			return nil, err
+		}
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -142,6 +148,10 @@ type Event struct {
 
 // Record returns an event that passes once the stream's work so far is done.
 func (s *Stream) Record() (*Event, error) {
+	const eventsPerCollection = 2048 // a vendor has only so many, and they are too small to pace the collector
+	if s.accelerator.recorded.Add(1)%eventsPerCollection == 0 {
+		goruntime.GC()
+	}
 	handle, err := s.record()
 	if err != nil {
 		return nil, err
@@ -175,15 +185,16 @@ func (e *Event) Synchronize() error {
 
 type streamKey struct{}
 
-// WithStream returns a context in which calls on s's device run on s.
+// WithStream returns a context in which calls on s's device run on s. Other devices keep their streams.
 func WithStream(ctx context.Context, s *Stream) context.Context {
-	return context.WithValue(ctx, streamKey{}, s)
+	others := slices.DeleteFunc(slices.Clone(Streams(ctx)), func(other *Stream) bool { return other.accelerator == s.accelerator })
+	return context.WithValue(ctx, streamKey{}, append(others, s))
 }
 
-// StreamOf returns the stream that [WithStream] has set, or nil.
-func StreamOf(ctx context.Context) *Stream {
-	s, _ := ctx.Value(streamKey{}).(*Stream)
-	return s
+// Streams returns those that [WithStream] has set, one for each device. The caller must not change the slice.
+func Streams(ctx context.Context) []*Stream {
+	streams, _ := ctx.Value(streamKey{}).([]*Stream)
+	return streams
 }
 
 // CurrentStream returns the stream that calls on d use in a context, or nil if d has no streams.
@@ -191,8 +202,10 @@ func (d Device) CurrentStream(ctx context.Context) (*Stream, error) {
 	if d.inHostMemory() {
 		return nil, nil
 	}
-	if s := StreamOf(ctx); s != nil && s.Device() == d {
-		return s, nil
+	for _, s := range Streams(ctx) {
+		if s.Device() == d {
+			return s, nil
+		}
 	}
 	return d.DefaultStream()
 }

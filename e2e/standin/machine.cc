@@ -117,11 +117,15 @@ void Free(int device, void* memory) {
 
 Stream* NewStream(int device) { return static_cast<Stream*>(*state.streams.insert(new Stream{device}).first); }
 
+int DeviceOfStream(void* handle) {
+  Require(state.streams.count(handle), "a stream was never created");
+  return static_cast<Stream*>(handle)->device;
+}
+
 Stream& FindStream(int device, void* handle) {
   if (state.defaults[device] == nullptr) state.defaults[device] = NewStream(device);
   if (handle == nullptr) return *state.defaults[device];
-  Require(state.streams.count(handle), "a stream was never created");
-  Require(static_cast<Stream*>(handle)->device == device, "a stream is of another context");
+  Require(DeviceOfStream(handle) == device, "a stream is of another context");
   return *static_cast<Stream*>(handle);
 }
 

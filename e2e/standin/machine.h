@@ -38,6 +38,7 @@ struct Stream;
 struct Event;
 
 Stream* NewStream(int device);
+int DeviceOfStream(void* handle);
 // Null is the device's default stream.
 Stream& FindStream(int device, void* handle);
 void Enqueue(Stream& stream, const std::vector<Access>& accesses, std::function<void()> work);

@@ -80,6 +80,8 @@ func (*npu) NewStream(bool) (stream uintptr, err error) {
 	return stream, err
 }
 
+func (*npu) CheckStream(uintptr) error { return nil }
+
 func (n *npu) SynchronizeStream(stream uintptr) error {
 	defer n.spent.take(stream).destroy()
 	return call(acl.synchronizeStream, stream)

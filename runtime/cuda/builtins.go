@@ -3,6 +3,7 @@ package cuda
 import (
 	_ "embed" // for the PTX
 	"encoding/binary"
+	"errors"
 	"slices"
 	"unsafe"
 
@@ -11,6 +12,17 @@ import (
 
 //go:embed kernels/builtins.ptx
 var ptx string
+
+func (g *gpu) kernel(s *rt.Stream, name string) (_ uintptr, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.kernels == nil {
+		if g.kernels, err = loadKernels(); errors.Is(err, rt.ErrOutOfMemory) && s.Device().EmptyCache() == nil {
+			g.kernels, err = loadKernels()
+		}
+	}
+	return g.kernels[name], err
+}
 
 // loadKernels needs the device to be current.
 func loadKernels() (map[string]uintptr, error) {
@@ -84,7 +96,7 @@ func addressOf(t *rt.Tensor) int { return int(uintptr(t.Pointer())) }
 
 // launch runs a kernel whose params are some 64-bit words, and then some walks.
 func (g *gpu) launch(s *rt.Stream, name string, threads int, words []int, walks ...walk) error {
-	kernels, err := g.kernels()
+	kernel, err := g.kernel(s, name)
 	if err != nil {
 		return err
 	}
@@ -96,7 +108,7 @@ func (g *gpu) launch(s *rt.Stream, name string, threads int, words []int, walks 
 		params = append(params, unsafe.Pointer(&walks[i]))
 	}
 	blocks := min((threads+blockThreads-1)/blockThreads, maxBlocks)
-	return call(cu.launch, kernels[name], uintptr(blocks), 1, 1, blockThreads, 1, 1, 0, s.Handle(), uintptr(unsafe.Pointer(&params[0])), 0)
+	return call(cu.launch, kernel, uintptr(blocks), 1, 1, blockThreads, 1, 1, 0, s.Handle(), uintptr(unsafe.Pointer(&params[0])), 0)
 }
 
 func (g *gpu) Copy(s *rt.Stream, dst, src *rt.Tensor) (err error) {

@@ -16,8 +16,8 @@ var cu struct {
 
 	allocate, free, upload, download, copy dl.Func
 
-	newStream, synchronizeStream, wait                           dl.Func
-	newEvent, record, queryEvent, synchronizeEvent, destroyEvent dl.Func
+	newStream, streamContext, isCapturing, synchronizeStream, wait dl.Func
+	newEvent, record, queryEvent, synchronizeEvent, destroyEvent   dl.Func
 
 	loadModule, function, launch dl.Func
 }
@@ -47,6 +47,8 @@ var load = sync.OnceValue(func() error {
 		"cuMemcpyDtoHAsync_v2":     &cu.download,
 		"cuMemcpyDtoDAsync_v2":     &cu.copy,
 		"cuStreamCreate":           &cu.newStream,
+		"cuStreamGetCtx":           &cu.streamContext,
+		"cuStreamIsCapturing":      &cu.isCapturing,
 		"cuStreamSynchronize":      &cu.synchronizeStream,
 		"cuStreamWaitEvent":        &cu.wait,
 		"cuEventCreate":            &cu.newEvent,
@@ -99,6 +101,5 @@ func (driver) Open(index int) (rt.Processor, error) {
 		return nil, err
 	}
 	g := new(gpu)
-	g.kernels = sync.OnceValues(loadKernels)
 	return g, call(cu.retainContext, uintptr(unsafe.Pointer(&g.context)), uintptr(device))
 }

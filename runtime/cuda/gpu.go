@@ -3,6 +3,7 @@ package cuda
 import (
 	"cmp"
 	"runtime"
+	"sync"
 	"unsafe"
 
 	rt "github.com/goopgen/go-opgen/runtime"
@@ -11,7 +12,9 @@ import (
 // A gpu is an [rt.Processor].
 type gpu struct {
 	context uintptr
-	kernels func() (map[string]uintptr, error) // by name; they load on first use
+
+	mu      sync.Mutex
+	kernels map[string]uintptr // by name; they load on first use
 }
 
 // Flags of the driver API.
@@ -38,6 +41,28 @@ func (*gpu) NewStream(isDefault bool) (stream uintptr, err error) {
 		err = call(cu.newStream, uintptr(unsafe.Pointer(&stream)), nonBlockingStream)
 	}
 	return stream, err
+}
+
+func (g *gpu) CheckStream(stream uintptr) error {
+	const perThreadStream = 2
+	if stream == perThreadStream {
+		return rt.ErrValue.Errorf("CUDA's per-thread stream cannot be used, since a call may change threads")
+	}
+	var found struct {
+		capturing int32
+		context   uintptr
+	}
+	if err := call(cu.isCapturing, stream, uintptr(unsafe.Pointer(&found.capturing))); err != nil {
+		return err
+	}
+	if found.capturing != 0 {
+		return rt.ErrValue.Errorf("the stream is capturing a CUDA graph, whose replay would use memory that has since been reused")
+	}
+	err := call(cu.streamContext, stream, uintptr(unsafe.Pointer(&found.context)))
+	if err == nil && found.context != g.context {
+		return rt.ErrValue.Errorf("the stream is of another device or context")
+	}
+	return err
 }
 
 func (*gpu) SynchronizeStream(stream uintptr) error { return call(cu.synchronizeStream, stream) }

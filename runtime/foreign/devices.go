@@ -30,6 +30,12 @@ var deviceFunctions = map[string]rt.Func{
 	"synchronize_stream": waiting(func(ctx context.Context, args ...rt.Value) (rt.Value, error) {
 		return rt.None, Stream(ctx, args).Synchronize()
 	}),
+	"adopt_stream": func(ctx context.Context, args ...rt.Value) (rt.Value, error) {
+		return rt.ValueOf(int(Stream(ctx, args).Handle())), nil
+	},
+	"wait_stream": func(ctx context.Context, args ...rt.Value) (rt.Value, error) {
+		return rt.None, Stream(ctx, args).WaitStream(Stream(ctx, args[2:]))
+	},
 	"record": func(ctx context.Context, args ...rt.Value) (rt.Value, error) {
 		event, err := Stream(ctx, args).Record()
 		return rt.ObjectValue(event), err

@@ -29,7 +29,7 @@ var functions = map[string]rt.Func{
 	"to_bytes":      fetching(method(toBytes)),
 	"from_bytes":    fromBytes,
 	"empty":         empty,
-	"cast":          recorded(cast),
+	"cast":          cast,
 	"to":            waiting(to),
 	"copy": method(func(t *rt.Tensor, from rt.Value) (rt.Value, error) {
 		return rt.None, t.CopyFrom(rt.As[*rt.Tensor](from))
@@ -113,12 +113,24 @@ func empty(ctx context.Context, args ...rt.Value) (rt.Value, error) {
 }
 
 func to(ctx context.Context, args ...rt.Value) (rt.Value, error) {
-	return recorded(func(t *rt.Tensor, device rt.Value) (*rt.Tensor, error) { return t.To(deviceOf(ctx, device)) })(ctx, args...)
+	return recorded(func(t *rt.Tensor, name rt.Value) (*rt.Tensor, error) {
+		device := deviceOf(ctx, name)
+		if s := rt.Must(device.CurrentStream(ctx)); s != nil && t.Device() != device {
+			return s.Convert(t, t.DType())
+		}
+		return t.To(device)
+	})(ctx, args...)
 }
 
 // cast copies. With no element type, the copy keeps the tensor's own.
-func cast(t *rt.Tensor, dtype rt.Value) (*rt.Tensor, error) {
-	return t.Cast(cmp.Or(rt.As[rt.DType](dtype), t.DType()))
+func cast(ctx context.Context, args ...rt.Value) (rt.Value, error) {
+	return recorded(func(t *rt.Tensor, given rt.Value) (*rt.Tensor, error) {
+		dtype := cmp.Or(rt.As[rt.DType](given), t.DType())
+		if s := rt.Must(t.Device().CurrentStream(ctx)); s != nil {
+			return s.Convert(t, dtype)
+		}
+		return t.Cast(dtype)
+	})(ctx, args...)
 }
 
 func gradOptions(args []rt.Value) rt.GradOptions {

@@ -33,3 +33,6 @@ counts:
   args: {}
   returns: {n: {dtype: int}}
   aclnn: aclnnCount(n)
+pasted:
+  <<: *op
+  aclnn: aclnnExpGetWorkspaceSize

@@ -13,6 +13,7 @@ namespace {
 constexpr int kOutOfMemory = 2, kInvalidDevice = 101, kNotReady = 600;
 
 bool initialized;
+void* capturing;
 char contexts[kDevices];
 thread_local std::vector<void*> context_stack;
 
@@ -108,6 +109,19 @@ STANDIN_API int cuStreamCreate(void** stream, unsigned flags) {
   *stream = NewStream(CurrentGpu());
   return 0;
 }
+
+STANDIN_API int cuStreamGetCtx(void* stream, void** context) {
+  const auto lock = Lock();
+  *context = &contexts[DeviceOfStream(stream)];
+  return 0;
+}
+
+STANDIN_API int cuStreamIsCapturing(void* stream, int* status) {
+  *status = stream == capturing;
+  return 0;
+}
+
+STANDIN_API void standin_capture(void* stream) { capturing = stream; }
 
 STANDIN_API int cuStreamSynchronize(void* stream) {
   const auto lock = Lock();

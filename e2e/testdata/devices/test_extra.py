@@ -86,3 +86,17 @@ def test_a_call_runs_on_the_stream_that_the_exchange_api_names():
     result = nn_ops.add(TorchTensor(), 1)
     assert ctypes.CDLL("libcuda.so.1").standin_pending(0, ctypes.c_void_p(stream.handle)) == 2
     assert result.tolist() == [2, 3]
+
+
+def test_streams_that_cannot_be_used():
+    stream, cuda = devices.Stream("gpu"), ctypes.CDLL("libcuda.so.1")
+    with pytest.raises(ValueError, match="of another device"):
+        devices.Stream("gpu:1", handle=stream.handle)
+    with pytest.raises(ValueError, match="per-thread stream"):
+        devices.Stream("gpu", handle=2)
+    cuda.standin_capture(ctypes.c_void_p(stream.handle))
+    with pytest.raises(ValueError, match="capturing a CUDA graph"):
+        devices.Stream("gpu", handle=stream.handle)
+    cuda.standin_capture(None)
+    with pytest.raises(ValueError, match="gpu is in use"):
+        nn_ops.emulate_device("gpu")

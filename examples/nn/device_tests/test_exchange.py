@@ -87,3 +87,18 @@ def test_exported_memory_is_not_reused_under_the_consumer(accelerator):
     for _ in range(4):
         on(accelerator, normal(16))
     assert_close(result, np.exp(x))
+
+
+@pytest.mark.parametrize("use", ["view", "seed"])
+def test_pytorch_may_write_its_tensor_right_after_a_call(accelerator, torchs_stream, use):
+    x = on(accelerator, normal(4), requires_grad=True)
+    with torchs_stream:
+        theirs = OldTorchTensor(on(accelerator, np.ones(4, np.float32)))
+    if use == "view":
+        result = nn_ops.narrow(theirs, 0, 0, 4) * 3
+    else:
+        (x * 3).backward(theirs)
+        result = x.grad
+    with torchs_stream:
+        nn_ops.add_(theirs.tensor, 1)
+    assert result.tolist() == [3] * 4

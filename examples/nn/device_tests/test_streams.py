@@ -6,7 +6,7 @@ from contextlib import nullcontext
 import nn_ops
 import numpy as np
 import pytest
-from device_support import assert_close, normal, on
+from device_support import assert_close, eventually, normal, on
 from nn_ops import devices
 
 
@@ -23,6 +23,22 @@ def test_a_call_does_not_wait(accelerator, stand_in):
 
     nn_ops.sum(y).backward()
     assert stand_in.standin_pending(0, devices.current_stream(accelerator).handle) > 0
+
+
+def test_each_device_has_its_own_current_stream(accelerator, stand_in):
+    x = on(accelerator, normal(4))
+    with devices.Stream(accelerator) as first, devices.Stream(f"{accelerator}:1") as second:
+        assert devices.current_stream(second.device).handle == second.handle
+        x.to(nn_ops.float64)
+    assert stand_in.standin_pending(0, first.handle) > 0
+
+
+def test_dropped_events_stay_few(accelerator, stand_in):
+    stream = devices.Stream(accelerator)
+    for _ in range(20_000):
+        stream.record()
+    assert eventually(lambda: stand_in.standin_events() <= 4096)
+    devices.empty_cache(accelerator)
 
 
 def test_a_stream_can_wait_for_another(accelerator):

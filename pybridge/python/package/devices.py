@@ -15,6 +15,8 @@ _memory_stats: Op[tuple[int, int, int]] = Op("", "memory_stats")
 _new_stream: Op[int] = Op("", "new_stream")
 _current_stream: Op[int] = Op("", "current_stream")
 _synchronize_stream: Op[None] = Op("", "synchronize_stream")
+_adopt_stream: Op[int] = Op("", "adopt_stream")
+_wait_stream: Op[None] = Op("", "wait_stream")
 _record: Op[object] = Op("", "record")
 _wait_event: Op[None] = Op("", "wait_event")
 _has_passed: Op[bool] = Op("", "has_passed")
@@ -59,7 +61,7 @@ class Stream(ThreadSetting[Place]):
 
     def __init__(self, device: str, *, handle: int | None = None) -> None:
         self.device = device_name(device)
-        self.handle = _new_stream(device) if handle is None else handle
+        self.handle = _new_stream(device) if handle is None else _adopt_stream(device, handle)
         super().__init__(move_to, (self.device, self.handle))
 
     def __repr__(self) -> str:
@@ -75,8 +77,12 @@ class Stream(ThreadSetting[Place]):
 
     def wait(self, other: "Event | Stream") -> None:
         """Holds back later work until an event has passed, or a stream's work so far is done. It does not block."""
-        event = other.record() if isinstance(other, Stream) else other
-        _wait_event(self.device, self.handle, event._handle)
+        if isinstance(other, Event):
+            _wait_event(self.device, self.handle, other._handle)
+        elif isinstance(other, Stream):
+            _wait_stream(self.device, self.handle, other.device, other.handle)
+        else:
+            raise TypeError(f"a stream waits for an Event or a Stream, not {type(other).__name__}")
 
 
 def current_stream(device: str) -> Stream:

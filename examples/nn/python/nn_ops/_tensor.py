@@ -188,6 +188,8 @@ def is_contiguous(self: Tensor) -> bool:
 
 def to(self: Tensor, target: str | DType, /) -> Tensor:
     """Returns a copy on another device or of another element type, or else this tensor. Gradients flow through it."""
+    if not isinstance(target, str | DType):
+        raise TypeError(f"the target must be a device's name or an element type of this package, not {target!r}")
     if target in (self.device, self.dtype):
         return self
     return _cast(self, target) if isinstance(target, DType) else _to(self, target)
