@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/build"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/starter"
+	"github.com/goopgen/go-opgen/emit/frameworktarget"
 	"github.com/goopgen/go-opgen/opgen/mindspore"
 )
 
@@ -42,6 +44,7 @@ func buildCommand() *cobra.Command {
 		Use:   "build",
 		Short: "Generate, then build the Python package or a library for C++ programs",
 		Example: `  opgen build --python .venv/bin/python --dest build
+  opgen build --framework torch --python .venv/bin/python --dest build
   opgen build --cpp --dest build  # then: cmake -DCMAKE_PREFIX_PATH=$PWD/build`,
 		Args: cobra.NoArgs,
 	}
@@ -49,13 +52,21 @@ func buildCommand() *cobra.Command {
 	python := command.Flags().String("python", "python3", "the Python `executable` to build for")
 	dest := command.Flags().String("dest", "build", "the `folder` to leave the package in")
 	forCpp := command.Flags().Bool("cpp", false, "build a shared library with headers and a CMake package, not for Python")
+	name := command.Flags().String("framework", "", "build custom ops of `torch|paddle|mindspore`, with no Go in them")
 	command.RunE = func(*cobra.Command, []string) error {
-		if *forCpp && command.Flags().Changed("python") {
-			return usageError{errors.New("pass --python or --cpp, not both")}
+		framework := frameworktarget.Framework(*name)
+		switch {
+		case *forCpp && (command.Flags().Changed("python") || framework != ""):
+			return usageError{errors.New("pass --python and --framework, or --cpp, not both")}
+		case framework != "" && !slices.Contains(frameworktarget.Frameworks, framework):
+			return usageError{fmt.Errorf("--framework must be one of %v", frameworktarget.Frameworks)}
 		}
 		run, err := input.run()
 		if err != nil {
 			return err
+		}
+		if framework != "" {
+			return build.CustomOps(run, framework, *python, *dest)
 		}
 		if *forCpp {
 			if err := run.Generate(); err != nil {

@@ -128,10 +128,10 @@ func oneOrTuple(types []cpp.Type) cpp.Type {
 func opDefinition(lib *opgen.Library, op *opgen.Op, header string) cpp.Decl {
 	args, results := cpp.Braces{}, cpp.Braces{}
 	for _, arg := range op.Args {
-		args = append(args, cpp.Braces{cpp.Str(arg.Name), typeCode(arg.Type)})
+		args = append(args, cpp.Braces{cpp.Str(arg.Name), TypeCode(arg.Type)})
 	}
 	for _, result := range op.Returns {
-		results = append(results, cpp.Braces{cpp.Str(result.Name), typeCode(result.Type)})
+		results = append(results, cpp.Braces{cpp.Str(result.Name), TypeCode(result.Type)})
 	}
 	return &cpp.Var{
 		Type:  opDefType,

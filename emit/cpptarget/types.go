@@ -78,8 +78,8 @@ func holding(t opgen.Type, item cpp.Type) cpp.Type {
 	return item
 }
 
-// typeCode returns the constant for t in an op's definition.
-func typeCode(t opgen.Type) cpp.Expr {
+// TypeCode returns the constant for t in an op's definition.
+func TypeCode(t opgen.Type) cpp.Expr {
 	code := runtimeName(kinds[t.Kind].code)
 	switch t.Container {
 	case opgen.InTuple:

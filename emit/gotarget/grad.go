@@ -24,7 +24,7 @@ func declareGrad(f *jen.File, op *opgen.Op) {
 	}
 	grads := each(op.TensorArgs(), func(arg *opgen.Arg) jen.Code { return goType(arg.Type) })
 
-	name := gradName(op)
+	name := GradientType(op)
 	document(f.Group, name+" gives the gradient of each tensor arg of ["+functionName(op)+"].")
 	f.Type().Id(name).Func().Add(declareParams(params)).Params(append(grads, jen.Error())...)
 	document(f.Group, "Register makes g the op's gradient.")

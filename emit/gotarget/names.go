@@ -38,8 +38,10 @@ func functionName(op *opgen.Op) string { return distinct(op.Class.Name) }
 func tableName(op *opgen.Op) string    { return "op" + op.Class.Name }
 func optionsName(op *opgen.Op) string  { return op.Class.Name + optionsSuffix }
 func kernelName(op *opgen.Op) string   { return op.Class.Name + kernelSuffix }
-func gradName(op *opgen.Op) string     { return op.Class.Name + gradSuffix }
 func inferName(op *opgen.Op) string    { return op.Class.Name + inferSuffix }
+
+// GradientType returns the name of the type that registers an op's gradient function.
+func GradientType(op *opgen.Op) string { return op.Class.Name + gradSuffix }
 
 func enumName(op *opgen.Op, arg *opgen.Arg) string {
 	return distinct(op.Class.Name + fieldName(arg.Name))
@@ -74,7 +76,7 @@ func (Target) Speller() opgen.Speller { return opgen.Speller{Language: "Go", Spe
 
 func spell(op *opgen.Op, declare func(opgen.Spelling)) {
 	class := opgen.Ident{Name: op.Name, Pos: op.Class.Pos}
-	for _, name := range []string{functionName(op), optionsName(op), kernelName(op), gradName(op), inferName(op)} {
+	for _, name := range []string{functionName(op), optionsName(op), kernelName(op), GradientType(op), inferName(op)} {
 		declare(opgen.Spelling{Name: name, Of: class})
 	}
 	for _, arg := range op.Args {

@@ -37,6 +37,11 @@ func (c *Call) expr(p *printer) {
 	p.exprs("(", ")", c.Args, true)
 }
 
+func (k Keyword) expr(p *printer) {
+	p.Write(k.Name, "=")
+	k.Value.expr(p)
+}
+
 func (b Bool) expr(p *printer) {
 	if b {
 		p.Write("True")

@@ -109,6 +109,12 @@ type (
 		Args []Expr
 	}
 
+	// A Keyword is Name=Value, among the args of a [Call].
+	Keyword struct {
+		Name  string
+		Value Expr
+	}
+
 	// Str is a string literal.
 	Str string
 	// Int is an integer literal.

@@ -25,8 +25,8 @@ const (
 	fallbacksModule  = "fallbacks"
 )
 
-// elementName follows NumPy and MindSpore, where bool_ leaves the builtin alone.
-func elementName(e opgen.Element) string {
+// ElementName follows NumPy and MindSpore, where bool_ leaves the builtin alone.
+func ElementName(e opgen.Element) string {
 	if py.IsBuiltin(string(e)) {
 		return string(e) + "_"
 	}
@@ -37,7 +37,7 @@ func elementName(e opgen.Element) string {
 func runtimeExports() []*py.Export {
 	names := []string{"CommHandle", "DType", "Tensor", "from_dlpack"}
 	for _, element := range opgen.Elements {
-		names = append(names, elementName(element))
+		names = append(names, ElementName(element))
 	}
 	return []*py.Export{
 		{From: native("").Module, Names: names},

@@ -19,7 +19,7 @@ func handle(lib *opgen.Library, op *opgen.Op) py.Stmt {
 	}
 }
 
-func function(op *opgen.Op) py.Stmt {
+func function(op *opgen.Op) *py.Func {
 	call := &py.Call{Func: py.Name(handleName(op))}
 	for _, arg := range op.Args {
 		call.Args = append(call.Args, py.Name(paramName(op, arg.Name)))
@@ -32,6 +32,18 @@ func function(op *opgen.Op) py.Stmt {
 		Doc:        docstring(op),
 		Body:       []py.Stmt{&py.Return{Value: call}},
 	}
+}
+
+// FunctionAround returns op's function for a package whose module _native has another library's types.
+// It calls a handle, which is given that value.
+func FunctionAround(op *opgen.Op, callable py.Expr) (handle py.Stmt, f *py.Func) {
+	f = function(op)
+	f.Decorators = nil
+	for i, arg := range op.Args {
+		f.Params[i].Type = argTypeWith(kinds[opgen.TensorKind], arg)
+	}
+	annotation := &py.Generic{Of: py.Symbol{Module: "collections.abc", Name: "Callable"}, Args: []py.Type{py.Ellipsis{}, f.Result}}
+	return &py.Assign{Target: py.Name(handleName(op)), Type: annotation, Value: callable}, f
 }
 
 // class defines op's primitive. Its prim_init args go to __init__, and the rest to
@@ -83,7 +95,7 @@ func params(op *opgen.Op, args []*opgen.Arg) []py.Param {
 	for i, arg := range args {
 		list[i] = py.Param{Name: paramName(op, arg.Name), Type: argType(arg)}
 		if arg.Default != nil {
-			list[i].Default = defaultValue(arg)
+			list[i].Default = DefaultValue(arg)
 		} else if i > 0 && list[i-1].Default != nil {
 			list[i].Default = native("REQUIRED")
 		}

@@ -33,7 +33,9 @@ func annotation(t opgen.Type) py.Type {
 }
 
 // argType returns all that a caller may pass, without what a wider member implies.
-func argType(arg *opgen.Arg) py.Type {
+func argType(arg *opgen.Arg) py.Type { return argTypeWith(tensorLike, arg) }
+
+func argTypeWith(tensorLike py.Symbol, arg *opgen.Arg) py.Type {
 	accepted := []opgen.Type{arg.Type}
 	if arg.Type.Container == opgen.InList {
 		accepted = append(accepted, arg.Type.Kind.Tuple())
@@ -88,8 +90,8 @@ func resultType(op *opgen.Op) py.Type {
 	return &py.Generic{Of: py.Builtin("tuple"), Args: types}
 }
 
-// defaultValue gives a list a tuple, which no caller can change.
-func defaultValue(arg *opgen.Arg) py.Expr {
+// DefaultValue gives a list a tuple, which no caller can change.
+func DefaultValue(arg *opgen.Arg) py.Expr {
 	if seq, ok := arg.Default.(*opgen.Sequence); ok && arg.Type.IsSequence() {
 		return value(&opgen.Sequence{Container: opgen.InTuple, Items: seq.Items})
 	}
@@ -107,7 +109,7 @@ func value(v opgen.Value) py.Expr {
 	case opgen.String:
 		return py.Str(v)
 	case opgen.Element:
-		return native(elementName(v))
+		return native(ElementName(v))
 	case *opgen.Sequence:
 		items := make([]py.Expr, len(v.Items))
 		for i, item := range v.Items {

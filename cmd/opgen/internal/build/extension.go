@@ -17,6 +17,8 @@ import (
 	"github.com/goopgen/go-opgen/project"
 )
 
+const extensions = "_native.cpython-*.so"
+
 // Extension leaves the Python package of an up-to-date library in dest.
 func Extension(config *project.Config, python *Python, dest string) error {
 	name := config.Name.Name
@@ -41,7 +43,7 @@ func Extension(config *project.Config, python *Python, dest string) error {
 	}
 	var obsolete []string
 	if len(changes) > 0 { // the extensions for other versions of Python no longer match the sources
-		obsolete = []string{"_native.cpython-*.so"}
+		obsolete = []string{extensions, customOpsFile}
 	}
 	if err := install(dir, linked, obsolete...); err != nil {
 		return err

@@ -51,11 +51,7 @@ func link(out string, f flavor) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache.Trim(scratch)
-	if err := os.MkdirAll(scratch, 0o777); err != nil {
-		return nil, err
-	}
-	unlock, err := emit.Lock(scratch)
+	unlock, err := lockScratch(scratch)
 	if err != nil {
 		return nil, err
 	}
@@ -87,6 +83,15 @@ func link(out string, f flavor) (map[string][]byte, error) {
 	}
 	files[f.file], err = os.ReadFile(library)
 	return files, err
+}
+
+// lockScratch makes a folder in the cache, for one build at a time.
+func lockScratch(dir string) (unlock func(), err error) {
+	cache.Trim(dir)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	return emit.Lock(dir)
 }
 
 // install puts linked files in dir, and removes those that a pattern matches and that are not among them.

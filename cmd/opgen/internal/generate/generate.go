@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cxx"
 	"github.com/goopgen/go-opgen/emit"
@@ -32,6 +33,19 @@ func (r *Run) Load() (*opgen.Library, error) {
 		return nil, err
 	}
 	return r.load(specs)
+}
+
+// LoadQuietly is Load before a Generate, which will log the warnings.
+func (r *Run) LoadQuietly() (*opgen.Library, error) {
+	if r.Report.Errors() > 0 {
+		return r.Load()
+	}
+	var log strings.Builder
+	lib, err := (&Run{Config: r.Config, Report: &opgen.Report{Strict: r.Report.Strict, Quiet: r.Report.Quiet}, Log: &log}).Load()
+	if err != nil {
+		fmt.Fprint(r.Log, &log)
+	}
+	return lib, err
 }
 
 func (r *Run) readSpecs() ([]*opgen.File, error) {

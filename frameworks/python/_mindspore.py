@@ -1,0 +1,211 @@
+"""
+The ops as MindSpore's. csrc/mindspore.cc runs them.
+
+Graph mode compiles the functions that handle tensors, so those are plain. The ones marked _primexpr run as Python.
+"""
+
+import ctypes
+import linecache
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import mindspore
+import numpy
+from mindspore import Tensor as Tensor
+from mindspore import Type as DType
+from mindspore import ops
+from mindspore.common import dtype as mstype
+from mindspore.ops.primitive import _primexpr, constexpr
+
+from ._host import LIBRARY_PATH, REQUIRED, Op, encode, encode_dtype, last_order, survey
+
+__all__ = ["DType", "Tensor", "define", "dtype_named"]
+
+_infer = ctypes.CDLL(LIBRARY_PATH).opgen_infer
+_infer.restype = ctypes.c_char_p
+_ERRORS = {2: TypeError, 3: ValueError, 4: IndexError, 5: OverflowError, 6: NotImplementedError}
+_TENSOR = "\0tensor"  # stands for one among the args
+_ops: dict[str, Op] = {}
+_survey = survey()
+
+
+def dtype_named(name: str) -> Any:
+    return getattr(mindspore, "bool_" if name == "bool" else name)
+
+
+def _name_of(dtype: Any) -> str:
+    return str(dtype).lower()
+
+
+class _Call(NamedTuple):
+    """An op with all its args but the tensors, which are numbered."""
+
+    name: str
+    text: str
+    owners: tuple[int, ...]  # the arg of each tensor
+
+
+_calls: dict[str, _Call] = {}  # by their text, which graph mode can pass around
+
+
+@_primexpr  # type: ignore[untyped-decorator]
+def _describe(name: str, args: tuple[Any, ...]) -> str:
+    owners: list[int] = []
+
+    def other(value: Any) -> str:
+        if isinstance(value, DType):
+            return encode_dtype(_name_of(value))
+        raise TypeError(f"{name}: an arg " + ("is missing" if value is REQUIRED else f"cannot be {value!r}"))
+
+    def item(place: int, value: Any) -> str:
+        if isinstance(value, tuple | list):
+            return f"t{len(value)}:" + "".join(item(place, each) for each in value)
+        if isinstance(value, str) and value == _TENSOR:
+            owners.append(place)
+            return f"x{len(owners) - 1}:"
+        return encode(value, other)
+
+    text = f"{encode(name, other)}t{len(args)}:" + "".join(item(place, arg) for place, arg in enumerate(args))
+    _calls[text] = _Call(name, text, tuple(owners))
+    return text
+
+
+def _results(call: _Call, metas: tuple[Any, ...]) -> list[tuple[tuple[int, ...], str]]:
+    """Checks the call, since a kernel could report an error only as a number."""
+    request, count = f"t2:{call.text}".encode(), len(metas)
+    if any(n < 0 for shape, _ in metas for n in shape):
+        raise NotImplementedError(f"{call.name}: it needs the shapes of its tensors when MindSpore compiles the graph")
+    shapes = [(ctypes.c_int64 * len(shape))(*shape) for shape, _ in metas]
+    answer = _infer(
+        request,
+        ctypes.c_size_t(len(request)),
+        count,
+        (ctypes.c_int * count)(*map(len, shapes)),
+        (ctypes.c_void_p * count)(*map(ctypes.addressof, shapes)),
+        (ctypes.c_char_p * count)(*(dtype.encode() for _, dtype in metas)),
+    )
+    kind, _, text = answer.decode(errors="replace").partition("\n")
+    if kind != "0":
+        raise _ERRORS.get(int(kind), RuntimeError)(text)
+    return [(tuple(map(int, sizes)), name) for name, *sizes in map(str.split, text.splitlines())]
+
+
+def _varying(call: _Call, metas: tuple[Any, ...]) -> tuple[int, ...]:
+    """MindSpore does not say which gradients it needs, so it gets all that the op has."""
+    op = _ops[call.name]
+    has_any = any(arg.differentiable for arg in op.args) and _survey[op.name][1] == 0
+    lacking = [place for place, owner in enumerate(call.owners) if has_any and not op.args[owner].differentiable]
+    return tuple(place for place, (_, dtype) in enumerate(metas) if place not in lacking and _is_inexact(dtype))
+
+
+def _is_inexact(dtype: str) -> bool:
+    return "float" in dtype or "complex" in dtype
+
+
+def _named_bprop(backward: Callable[..., Any], count: int) -> Any:
+    """Graph mode reads a bprop's source, which must name each input."""
+    names = "".join(f"input{place}, " for place in range(count))
+    source = f"def bprop(text, {names}out, dout):\n    return (text,) + backward(({names}), out, dout)\n"
+    module = ModuleType(f"{__name__}_bprop{id(backward)}")
+    vars(module).update(backward=backward, __file__=f"{module.__name__}.py")
+    sys.modules[module.__name__] = module
+    linecache.cache[str(module.__file__)] = (len(source), None, source.splitlines(keepends=True), str(module.__file__))
+    exec(compile(source, str(module.__file__), "exec"), vars(module))  # noqa: S102
+    return module.bprop
+
+
+@lru_cache(maxsize=1024)
+def _custom(text: str, metas: tuple[Any, ...], orders: tuple[int, ...], in_graph: bool) -> tuple[Any, Any, bool]:
+    """Returns the primitive for an op or one of its gradients, its first input, and whether it has one output."""
+    call, count = _calls[text], len(metas)
+    results = [metas[place] for place in last_order(orders)] if orders else _results(call, metas)
+    shapes = tuple(shape for shape, _ in results)
+    dtypes = tuple(mstype.TensorType(dtype_named(dtype)) for _, dtype in results)
+    single, is_op, varying = len(results) == 1, not orders, _varying(call, metas)
+    further = (*orders, *varying, -1)
+    sources = tuple(varying.index(place) if place in varying else -1 for place in range(count))
+
+    def backward(tensors: Any, out: Any, dout: Any) -> Any:
+        outs, douts = ((out,), (dout,)) if single else (out, dout)
+        grads = _run(text, tensors + outs + douts if is_op else tensors + douts, further) if varying else ()
+        return tuple([grads[sources[i]] if sources[i] >= 0 else ops.zeros_like(tensors[i]) for i in range(count)])  # noqa: C409
+
+    def eager_bprop(first: Any, *given: Any) -> Any:
+        """In a second pass, the first one's dout still stands before this one's."""
+        return (first, *backward(given[:count], given[count], given[-1]))
+
+    primitive = ops.Custom(
+        f"{LIBRARY_PATH}:opgen_run",
+        lambda *_: shapes[0] if single else shapes,
+        lambda *_: dtypes[0] if single else dtypes,
+        "aot",
+        _named_bprop(backward, count) if in_graph else eager_bprop,
+    )
+    request = f"t4:{text}{encode(orders, repr)}{encode(count, repr)}".encode()
+    primitive.add_prim_attr("opgen_call", f"{request.hex()}{metas}")  # graph mode gives equal primitives one bprop
+    return primitive, Tensor(numpy.frombuffer(request, numpy.uint8).copy()), single
+
+
+@_primexpr  # type: ignore[untyped-decorator]
+def _plan(text: str, shapes: Any, dtypes: Any, orders: Any, in_graph: bool) -> Any:
+    return _custom(text, tuple(zip(map(tuple, shapes), map(_name_of, dtypes), strict=True)), tuple(orders), in_graph)
+
+
+@constexpr(check=False)  # type: ignore[untyped-decorator]
+def _is_unknown(variable: Any) -> bool:
+    return variable is None
+
+
+def _run(text: str, tensors: Any, orders: Any) -> Any:
+    in_graph = _is_unknown(mindspore.mutable(0))
+    primitive, request, single = _plan(text, [t.shape for t in tensors], [t.dtype for t in tensors], orders, in_graph)
+    results = primitive(request, *tensors)
+    return (results,) if single else results
+
+
+def _split(value: Any) -> Any:
+    """Returns the value with a mark for each tensor, and those tensors."""
+    if isinstance(value, Tensor):
+        return _TENSOR, (value,)
+    if not isinstance(value, (tuple, list)):  # noqa: UP038
+        return value, ()
+    marked: Any = ()
+    tensors: Any = ()
+    for item in value:
+        mark, inner = _split(item)
+        marked, tensors = marked + (mark,), tensors + inner  # noqa: RUF005
+    return marked, tensors
+
+
+def _write(name: str, target: Any, value: Any) -> Any:
+    """Graph mode follows a write only through its result. On the CPU, copy_ leaves a view as it was, and says nothing."""
+    written = target.copy_(value)
+    if _is_unknown(mindspore.mutable(0)):
+        return written
+    if ops.logical_and(target != value, value == value).any():  # noqa: PLR0124
+        raise NotImplementedError(f"{name}: MindSpore cannot write through a view")
+    return target
+
+
+def define(op: Op) -> Callable[..., Any]:
+    _ops[op.name] = op
+    name, count = op.name, len(op.results)
+    targets = tuple(-1 if result.in_place is None else result.in_place for result in op.results)
+    constants = tuple(op.constant or result.constant for result in op.results)
+    shown = sum(not result.hidden for result in op.results)
+
+    def call(*args: Any) -> Any:
+        marked, tensors = _split(args)
+        made = _run(_describe(name, marked), tensors, ())
+        results: Any = ()
+        for i in range(count):
+            result = ops.stop_gradient(made[i]) if constants[i] else made[i]
+            if targets[i] >= 0:
+                result = _write(name, args[targets[i]], result)
+            results += (result,)
+        return None if shown == 0 else results[0] if shown == 1 else results[:shown]
+
+    return call
