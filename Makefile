@@ -1,17 +1,18 @@
 PYTHON ?= python3
+SLOW ?= Corpus|Devices|Frameworks
 
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
-TORCH := torch==2.16.0
-TVM_FFI := apache-tvm-ffi==0.1.16 ninja
-MINDSPORE := mindspore==2.7.0
+TORCH := torch==2.16.0 ninja
+TVM_FFI := apache-tvm-ffi==0.1.16
+mindspore := mindspore==2.7.0
+paddle := paddlepaddle==3.3.1 setuptools
 CUDA := $(foreach part,cuda-nvcc cuda-runtime cuda-crt cuda-cccl nvvm,nvidia-$(part)==13.2.86)
 
 BUILD := $(CURDIR)/build
 VENV := $(BUILD)/venv
-MINDSPORE_VENV := $(BUILD)/mindspore-venv
 CUDA_BIN := $(BUILD)/cuda/nvidia/cu13/bin
 LINTER := $(BUILD)/bin/golangci-lint
-MODULES := examples/nn e2e/fixture
+MODULES := examples/nn examples/llm e2e/fixture
 EMBEDDING = eval "$$(go tool opgen env --python $(VENV)/bin/python)"
 PYTHON_INCLUDE = $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
@@ -33,12 +34,13 @@ test: $(MODULES) embed
 	cd examples/embed && $(EMBEDDING) && go test -count=1 -race ./...
 	pytest -q $(MODULES:%=%/tests) examples/nn/device_tests
 
-test-slow: examples/nn $(VENV)/torch $(MINDSPORE_VENV)/ready $(CUDA_BIN)/nvcc
+test-slow: examples/nn $(VENV)/torch $(BUILD)/mindspore-venv/ready $(BUILD)/paddle-venv/ready $(CUDA_BIN)/nvcc
 	pytest -q examples/nn/torch_tests
-	MINDSPORE_PYTHON=$(MINDSPORE_VENV)/bin/python REAL_NVCC=$(CUDA_BIN)/nvcc \
-		go test -count=1 -tags slow -timeout 30m -v -run 'Corpus|Devices' ./e2e
+	MINDSPORE_PYTHON=$(BUILD)/mindspore-venv/bin/python PADDLE_PYTHON=$(BUILD)/paddle-venv/bin/python \
+		TORCH_PYTHON=$(VENV)/bin/python REAL_NVCC=$(CUDA_BIN)/nvcc \
+		go test -count=1 -tags slow -timeout 45m -v -run '$(SLOW)' ./e2e
 
-lint: $(LINTER) e2e/fixture
+lint: $(LINTER) examples/llm e2e/fixture
 	cd examples/nn && go tool opgen generate --check && go generate
 	cd examples/embed && go tool opgen generate --check
 	CGO_ENABLED=0 go build -o /dev/null ./cmd/opgen ./runtime
@@ -49,6 +51,7 @@ lint: $(LINTER) e2e/fixture
 	ruff check . e2e/fixture/python
 	ruff format --check .
 	mypy --strict examples/nn/python/nn_ops examples/nn/*.py e2e/fixture/python/fixture bench
+	mypy --strict frameworks/build.py && mypy --strict --explicit-package-bases frameworks/python
 	MYPYPATH=examples/nn/python mypy --strict examples/embed/python/smooth_ops examples/embed/*.py
 
 bench: examples/nn $(VENV)/torch
@@ -81,10 +84,10 @@ $(VENV)/torch: $(VENV)/ready
 	$(VENV)/bin/pip install --quiet $(TORCH)
 	touch $@
 
-# MindSpore needs NumPy 1, so it has a venv of its own.
-$(MINDSPORE_VENV)/ready: requirements.txt
+# The other frameworks each have a venv of their own. MindSpore needs NumPy 1.
+$(BUILD)/%-venv/ready: requirements.txt
 	test -d $(@D) || $(PYTHON) -m venv $(@D)
-	$(@D)/bin/pip install --quiet $(MINDSPORE) $$(grep '^pytest==' $<)
+	$(@D)/bin/pip install --quiet $($*) $$(grep '^pytest==' $<)
 	touch $@
 
 $(CUDA_BIN)/nvcc: | $(VENV)/ready

@@ -11,6 +11,7 @@
 //	emit/cpp, emit/py  syntax trees and printers
 //	emit/gotarget, emit/cpptarget, emit/pytarget
 //	emit/paddletarget  the files of Paddle's own build
+//	emit/frameworktarget  the tables of custom ops
 //	emit/golden        golden-file tests
 //	project            a config, and the files that it generates
 //	internal/filetree  finds input files
@@ -29,6 +30,8 @@
 //	pybridge           the Python extension, and embedding
 //	pybridge/adapter   what gopy exposes to Python
 //	pybridge/python    the Python sources that every package shares
+//
+// In another framework there is no Go, and package frameworks stands in for the runtime.
 //
 // The two halves meet only in generated code. The model knows no output
 // language, emit knows no YAML, and the runtime knows neither of them, nor Python.

@@ -29,8 +29,6 @@ func buildStandIns(t *testing.T) (dir string) {
 func copyExample(t *testing.T) folder {
 	t.Helper()
 	f := newFolder(t)
-	checkout, err := filepath.Abs("..")
-	f.check(err)
 	for _, dir := range []string{"../examples/nn", "testdata/devices"} {
 		f.check(os.CopyFS(f.dir, os.DirFS(dir)))
 	}
@@ -95,7 +93,9 @@ func TestDevicesFromAPackWithNoGo(t *testing.T) {
 	f.expect(f.run("env", "-i", "PATH="+path, "LD_LIBRARY_PATH="+dir+"/lib", "gpu-pack/run", "tests"), " passed")
 }
 
-func TestDevicesWithTheRealNvcc(t *testing.T) {
+// useRealNvcc puts it on the path.
+func useRealNvcc(t *testing.T) {
+	t.Helper()
 	needTools(t)
 	nvcc, err := exec.LookPath(os.Getenv("REAL_NVCC"))
 	if err != nil {
@@ -103,6 +103,10 @@ func TestDevicesWithTheRealNvcc(t *testing.T) {
 	}
 	t.Setenv("PATH", filepath.Dir(nvcc)+":"+os.Getenv("PATH"))
 	t.Setenv("NVCCFLAGS", "-arch=sm_80")
+}
+
+func TestDevicesWithTheRealNvcc(t *testing.T) {
+	useRealNvcc(t)
 	f := copyExample(t)
 	cuda, err := filepath.Abs("../runtime/cuda")
 	f.check(err)

@@ -11,7 +11,10 @@ import (
 	"testing"
 )
 
-var opgen string // the binary under test
+var (
+	opgen    string // the binary under test
+	checkout string
+)
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "opgen-e2e")
@@ -19,6 +22,9 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
+	if checkout, err = filepath.Abs(".."); err != nil {
+		log.Panic(err)
+	}
 	opgen = filepath.Join(dir, "opgen")
 	if output, err := exec.Command("go", "build", "-o", opgen, "../cmd/opgen").CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, output)

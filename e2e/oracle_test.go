@@ -7,18 +7,8 @@ import (
 	"testing"
 )
 
-// mindsporePython returns an interpreter that has mindspore and pytest.
-func mindsporePython(t *testing.T) string {
-	t.Helper()
-	python := os.Getenv("MINDSPORE_PYTHON")
-	if python == "" {
-		skipOrFail(t, "MINDSPORE_PYTHON is not set; use make test-slow")
-	}
-	return python
-}
-
 func TestCorpusAgainstMindSpore(t *testing.T) {
-	shared, python := sharedDir(t), mindsporePython(t)
+	shared, python := sharedDir(t), pythonWith(t, "mindspore")
 	f := newFolder(t)
 	f.run(opgen, "init", "--name", "ms_ops")
 	f.run("rm", "scale.go", "scale_test.go")

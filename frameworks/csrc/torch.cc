@@ -88,14 +88,14 @@ class Torch final : public Framework {
   }
 
   void Copy(const Array& dst, const Array& src) override {
-    if (dst.count > 0) Check(aoti_torch_copy_(Lend(dst).get(), Lend(src).get(), 0));
+    if (dst.count > 0) Check(aoti_torch_copy_(Lend(dst).get(), Read(src).get(), 0));
   }
 
   void Fill(const Array& dst, const Value& number) override {
     if (dst.count > 0) stable::fill_(Lend(dst), number.number());
   }
 
-  Tensor Add(const Array& a, const Array& b) override { return a.count == 0 ? ZerosLike(a) : Adopt(stable::subtract(Lend(a), Lend(b), -1)); }
+  Tensor Add(const Array& a, const Array& b) override { return a.count == 0 ? ZerosLike(a) : Adopt(stable::subtract(Read(a), Read(b), -1)); }
 
   Tensor Sum(const Array& src, const Dims& dims) override {
     if (src.count == 0) return Full(src.device(), src.dtype, dims, 0);
@@ -103,7 +103,7 @@ class Torch final : public Framework {
     for (std::size_t axis = 0; axis < dims.size(); ++axis) {
       if (dims[axis] == 1) axes.push_back(static_cast<std::int64_t>(axis));
     }
-    return Adopt(stable::sum(Lend(src), torch::headeronly::IntHeaderOnlyArrayRef(axes), true));
+    return Adopt(stable::sum(Read(src), torch::headeronly::IntHeaderOnlyArrayRef(axes), true));
   }
 
   void* Stream(Device device) override {
@@ -121,6 +121,18 @@ class Torch final : public Framework {
     AtenTensorHandle handle;
     Check(aoti_torch_create_tensor_from_blob(t.data, t.ndim, t.shape, t.strides, 0, Code(t.dtype), Code(t.device()), Index(t.device()), &handle));
     return stable::Tensor(handle);
+  }
+
+  // Torch has no negative strides, so it gets a copy of a view that has them.
+  static stable::Tensor Read(const Array& t) {
+    Dims steps(t.strides, t.strides + t.ndim), reversed;
+    for (std::size_t axis = 0; axis < steps.size(); ++axis) {
+      if (steps[axis] < 0) steps[axis] = -steps[axis], reversed.push_back(static_cast<std::int64_t>(axis));
+    }
+    if (reversed.empty()) return Lend(t);
+    StableIValue stack[] = {Boxed(Lend(Array(const_cast<char*>(t.extent().first), t.device(), t.dtype, t.dims, steps.data()))), Boxed(reversed)};
+    Check(torch_call_dispatcher("aten::flip", "", stack, TORCH_TARGET_VERSION));
+    return As<stable::Tensor>(stack[0]);
   }
 
   static Tensor Adopt(const stable::Tensor& t) {

@@ -182,6 +182,8 @@ def _split(value: Any) -> Any:
 
 def _write(name: str, target: Any, value: Any) -> Any:
     """Graph mode follows a write only through its result. On the CPU, copy_ leaves a view as it was, and says nothing."""
+    if 0 in target.shape:  # graph mode fails to copy nothing
+        return target
     written = target.copy_(value)
     if _is_unknown(mindspore.mutable(0)):
         return written

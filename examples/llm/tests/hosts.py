@@ -24,6 +24,9 @@ class Opgen:
     def array(self, tensor):
         return np.from_dlpack(tensor.detach())
 
+    def dtype(self, name):
+        return getattr(self.ops, name)
+
     def compile(self, function, _mode):
         return function
 
@@ -91,6 +94,9 @@ class MindSpore(Torch):
 
     def array(self, tensor):
         return tensor.asnumpy()
+
+    def dtype(self, name):
+        return getattr(self.ms, name)
 
     def compile(self, function, mode):
         self.ms.set_context(mode=self.ms.PYNATIVE_MODE)

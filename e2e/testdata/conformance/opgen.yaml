@@ -1,0 +1,4 @@
+name: conformance
+specs: ops.yaml
+kernels: kernels
+cxxflags: [-Wall, -Wextra, -Werror]
