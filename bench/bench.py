@@ -7,6 +7,7 @@ from pathlib import Path
 
 import arrays
 import calls
+import custom_ops
 import generation
 import gpu_launches
 import paddle_step
@@ -28,6 +29,7 @@ def main() -> None:
         table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
     arrays.measure(table)
     calls.measure(table)
+    custom_ops.measure(table, opgen)
     gpu_launches.measure(table)
     print("\nNot met:", "; ".join(table.unmet) or "nothing")
 

@@ -50,7 +50,9 @@ def build_mindspore(source: Path, kernels: str, scratch: Path) -> Path:
     """An op that is compiled ahead of time has a C interface, and so needs nothing of MindSpore's."""
     library = scratch / f"{NAME}.so"
     compiler = shlex.split(os.environ.get("CXX") or "c++")
-    subprocess.run([*compiler, "-std=c++17", "-shared", "-fPIC", *FLAGS, source, kernels, *LINKER_FLAGS, "-o", library], check=True)
+    subprocess.run(
+        [*compiler, "-std=c++17", "-shared", "-fPIC", *FLAGS, source, kernels, *LINKER_FLAGS, "-o", library], check=True
+    )
     return library
 
 

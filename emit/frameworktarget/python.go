@@ -30,12 +30,15 @@ func nativeModule(framework Framework) *py.Module {
 	return module
 }
 
-func packageModule(lib *opgen.Library) *py.Module {
+func packageModule(lib *opgen.Library, framework Framework) *py.Module {
 	module := &py.Module{Comment: emit.Header, Doc: "The ops of " + lib.Name + "."}
 	var listed []string
 	for _, op := range lib.Callable() {
 		if isPublic(op) {
 			handle, function := pytarget.FunctionAround(op, &py.Call{Func: py.Symbol{Module: "._native", Name: "define"}, Args: []py.Expr{opEntry(op)}})
+			if framework == Paddle { // to_static would compile the function anew, where the names in its defaults are unknown
+				function.Decorators = []py.Expr{py.Symbol{Module: "paddle.jit", Name: "not_to_static"}}
+			}
 			if module.Body = append(module.Body, handle, function); !py.IsBuiltin(function.Name) {
 				listed = append(listed, function.Name)
 			}

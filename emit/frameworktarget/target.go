@@ -34,7 +34,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 	}
 	return []emit.Job{
 		job("csrc/ops.h", func() []byte { return tableHeader(lib).Bytes() }),
-		job("__init__.py", func() []byte { return packageModule(lib).Bytes() }),
+		job("__init__.py", func() []byte { return packageModule(lib, t.Framework).Bytes() }),
 		job("_native.py", func() []byte { return nativeModule(t.Framework).Bytes() }),
 		job("py.typed", func() []byte { return []byte("# " + emit.Header + "\n") }),
 	}

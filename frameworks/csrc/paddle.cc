@@ -206,9 +206,9 @@ std::vector<DataType> InferTypes(const Op& op, const std::vector<DataType>& sing
 
 /// Paddle ends the process on any exception but its own.
 template <class Function>
-auto Guarded(Function&& function) {
+void Guarded(Function&& function) {
   try {
-    return function();
+    function();
   } catch (const common::enforce::EnforceNotMet&) {
     throw;
   } catch (...) {
@@ -219,6 +219,19 @@ auto Guarded(Function&& function) {
                       : failure.kind == OPGEN_INDEX_ERROR ? Code::OUT_OF_RANGE
                                                           : Code::PRECONDITION_NOT_MET;
     PADDLE_THROW(common::ErrorSummary(code, failure.text));
+  }
+}
+
+thread_local Failure unreported;
+
+/// While it builds a graph, Paddle cannot take even its own. So _paddle.py asks for the failure, or the kernel meets it again.
+template <class Meta, class Function>
+std::vector<Meta> Deferring(const Op& op, Meta stand_in, Function&& function) {
+  try {
+    return function();
+  } catch (...) {
+    unreported = Failure::Current();
+    return std::vector<Meta>(op.results.size(), stand_in);
   }
 }
 
@@ -277,8 +290,8 @@ bool DefineAll(std::index_sequence<kOp...>) {
                               [](CustomOpKernelContext* context) { Guarded([&] { Forward(kLibrary.ops[kOp], context, false); }); },
                               [](CustomOpKernelContext* context) { Guarded([&] { Backward(kLibrary.ops[kOp], context, false); }); },
                               [](CustomOpKernelContext* context) { Guarded([&] { Backward(kLibrary.ops[kOp], context, true); }); },
-                              [](const auto&... described) { return Guarded([&] { return InferShapes(kLibrary.ops[kOp], described...); }); },
-                              [](const auto&... described) { return Guarded([&] { return InferTypes(kLibrary.ops[kOp], described...); }); }}),
+                              [](const auto&... described) { return Deferring(kLibrary.ops[kOp], Dims{0}, [&] { return InferShapes(kLibrary.ops[kOp], described...); }); },
+                              [](const auto&... described) { return Deferring(kLibrary.ops[kOp], DataType::FLOAT32, [&] { return InferTypes(kLibrary.ops[kOp], described...); }); }}),
    ...);
   return true;
 }
@@ -286,6 +299,14 @@ bool DefineAll(std::index_sequence<kOp...>) {
 [[maybe_unused]] const bool kDefined = DefineAll(std::make_index_sequence<kOpCount>());
 
 }  // namespace
+
+/// Returns and forgets the last failure to infer, as its kind and its text.
+extern "C" [[gnu::visibility("default")]] const char* opgen_failure() {
+  thread_local std::string answer;
+  const Failure failure = std::exchange(unreported, {});
+  return (answer = Join(failure.kind, "\n", failure.text)).c_str();
+}
+
 }  // namespace opgen::host
 
 #include "host/survey.h"

@@ -64,6 +64,15 @@ def survey() -> dict[str, tuple[int, int]]:
     return {name: (int(kernels), int(gradients)) for name, kernels, gradients in rows}
 
 
+def checked(answer: bytes) -> str:
+    """Takes a line with the kind of an error, or 0, and raises that or returns the rest."""
+    errors = {"2": TypeError, "3": ValueError, "4": IndexError, "5": OverflowError, "6": NotImplementedError}
+    kind, _, text = answer.decode(errors="replace").partition("\n")
+    if kind != "0":
+        raise errors.get(kind, RuntimeError)(text)
+    return text
+
+
 def gathered(op: Op, results: Sequence[Any]) -> Any:
     """Returns None, the one result, or a tuple."""
     shown = tuple(result for spec, result in zip(op.results, results, strict=True) if not spec.hidden)
@@ -150,7 +159,9 @@ def _element(op: Op, tensors: Tensors, args: Sequence[Any], place: int) -> str:
     own = "bool" if isinstance(value, bool) else "float32" if isinstance(value, float) else "int64"
     group = [other for members in op.groups if place in members for other in members]
     others = [tensors.element_of(args[other]) for other in (*group, spec.like) if other is not None]
-    wanted = [element for element in others if element is not None] or ([] if own in spec.elements else [*spec.elements[:1]])
+    wanted = [element for element in others if element is not None] or (
+        [] if own in spec.elements else [*spec.elements[:1]]
+    )
     fitting = [element for element in wanted if _category(element) >= _category(own)]
     if not fitting or isinstance(value, tuple | list):
         return own

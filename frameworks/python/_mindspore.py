@@ -18,15 +18,15 @@ from mindspore import Tensor as Tensor
 from mindspore import Type as DType
 from mindspore import ops
 from mindspore.common import dtype as mstype
+from mindspore.common.api import _pynative_executor
 from mindspore.ops.primitive import _primexpr, constexpr
 
-from ._host import LIBRARY_PATH, REQUIRED, Op, encode, encode_dtype, last_order, survey
+from ._host import LIBRARY_PATH, REQUIRED, Op, checked, encode, encode_dtype, last_order, survey
 
 __all__ = ["DType", "Tensor", "define", "dtype_named"]
 
 _infer = ctypes.CDLL(LIBRARY_PATH).opgen_infer
 _infer.restype = ctypes.c_char_p
-_ERRORS = {2: TypeError, 3: ValueError, 4: IndexError, 5: OverflowError, 6: NotImplementedError}
 _TENSOR = "\0tensor"  # stands for one among the args
 _ops: dict[str, Op] = {}
 _survey = survey()
@@ -87,10 +87,7 @@ def _results(call: _Call, metas: tuple[Any, ...]) -> list[tuple[tuple[int, ...],
         (ctypes.c_void_p * count)(*map(ctypes.addressof, shapes)),
         (ctypes.c_char_p * count)(*(dtype.encode() for _, dtype in metas)),
     )
-    kind, _, text = answer.decode(errors="replace").partition("\n")
-    if kind != "0":
-        raise _ERRORS.get(int(kind), RuntimeError)(text)
-    return [(tuple(map(int, sizes)), name) for name, *sizes in map(str.split, text.splitlines())]
+    return [(tuple(map(int, sizes)), name) for name, *sizes in map(str.split, checked(answer).splitlines())]
 
 
 def _varying(call: _Call, metas: tuple[Any, ...]) -> tuple[int, ...]:
@@ -187,9 +184,25 @@ def _write(name: str, target: Any, value: Any) -> Any:
     written = target.copy_(value)
     if _is_unknown(mindspore.mutable(0)):
         return written
-    if ops.logical_and(target != value, value == value).any():  # noqa: PLR0124
+    if ops.logical_and(target != value, ops.logical_or(value == value, target == target)).any():  # noqa: PLR0124
         raise NotImplementedError(f"{name}: MindSpore cannot write through a view")
     return target
+
+
+@_primexpr  # type: ignore[untyped-decorator]
+def _records_eagerly(in_graph: bool) -> bool:
+    return not in_graph and _pynative_executor.requires_grad()
+
+
+def _copied(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return tuple(map(_copied, value))
+    return ops.deepcopy(value) if isinstance(value, Tensor) else value
+
+
+def _keep_apart(read: tuple[bool, ...], values: Any) -> Any:
+    """In PyNative mode, MindSpore does not notice a write to what a bprop will read. So that is a copy."""
+    return tuple(_copied(value) if is_read else value for is_read, value in zip(read, values, strict=True))
 
 
 def define(op: Op) -> Callable[..., Any]:
@@ -198,10 +211,14 @@ def define(op: Op) -> Callable[..., Any]:
     targets = tuple(-1 if result.in_place is None else result.in_place for result in op.results)
     constants = tuple(op.constant or result.constant for result in op.results)
     shown = sum(not result.hidden for result in op.results)
+    read_args = tuple(arg.read or _survey[name][1] > 0 for arg in op.args)
+    read_results = tuple(result.read or _survey[name][1] > 0 for result in op.results)
 
     def call(*args: Any) -> Any:
-        marked, tensors = _split(args)
+        recording = _records_eagerly(_is_unknown(mindspore.mutable(0)))
+        marked, tensors = _split(_keep_apart(read_args, args) if recording else args)
         made = _run(_describe(name, marked), tensors, ())
+        made = _keep_apart(read_results, made) if recording else made
         results: Any = ()
         for i in range(count):
             result = ops.stop_gradient(made[i]) if constants[i] else made[i]

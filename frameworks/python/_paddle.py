@@ -1,5 +1,6 @@
 """The ops as Paddle's. csrc/paddle.cc defines them."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
@@ -8,11 +9,13 @@ from paddle import Tensor as Tensor
 from paddle import dtype as DType
 from paddle.utils.cpp_extension import load_op_meta_info_and_register_op
 
-from ._host import LIBRARY, LIBRARY_PATH, REQUIRED, Arg, Op, encode, encode_dtype, gathered, with_casts
+from ._host import LIBRARY, LIBRARY_PATH, REQUIRED, Arg, Op, checked, encode, encode_dtype, gathered, with_casts
 
 __all__ = ["DType", "Tensor", "define", "dtype_named"]
 
 load_op_meta_info_and_register_op(LIBRARY_PATH)
+_take_failure = ctypes.CDLL(LIBRARY_PATH).opgen_failure
+_take_failure.restype = ctypes.c_char_p
 
 
 def dtype_named(name: str) -> Any:
@@ -49,6 +52,10 @@ def _input(spec: Arg, value: Any) -> Any:
     return list(value) if isinstance(value, tuple) else value
 
 
+def _is_plain(value: Any) -> bool:
+    return isinstance(value, Tensor) and value.is_contiguous() and value.stop_gradient
+
+
 def _write(target: Any, value: Any, *, recording: bool) -> None:
     """Of Paddle's ways to overwrite a tensor, each has the right gradients in only one mode."""
     if not isinstance(target, Tensor):
@@ -59,26 +66,39 @@ def _write(target: Any, value: Any, *, recording: bool) -> None:
         paddle.assign(value, target)
 
 
+def _run(*call: Any) -> list[Any]:
+    if paddle.in_dynamic_mode():
+        return list(paddle._C_ops._run_custom_op(*call))
+    _take_failure()  # that of an eager call, whose kernel has raised it
+    results = list(paddle._C_ops._run_custom_op(*call))
+    checked(_take_failure())
+    return results
+
+
 def define(op: Op) -> Callable[..., Any]:
     slots = [spec for spec in op.args if spec.kind == "tensor"]
     written = [result.in_place for result in op.results if result.in_place is not None]
 
-    # A static graph has the op itself, so there is nothing to translate.
-    @paddle.jit.not_to_static  # type: ignore[untyped-decorator]
     def call(*args: Any) -> Any:
         inputs = [arg for spec, arg in zip(op.args, args, strict=True) if spec.kind == "tensor"]
-        attributes = [_attribute(op, spec, arg) for spec, arg in zip(op.args, args, strict=True) if spec.kind != "tensor"]
+        attributes = [
+            _attribute(op, spec, arg) for spec, arg in zip(op.args, args, strict=True) if spec.kind != "tensor"
+        ]
         absent = sum(1 << slot for slot, tensor in enumerate(inputs) if tensor is None)
         needs = sum(1 << slot for slot, tensor in enumerate(inputs) if not getattr(tensor, "stop_gradient", True))
         recording = needs != 0 and paddle.is_grad_enabled()
 
         # Paddle would give a kernel that writes a contiguous copy, and its gradient the new values.
-        direct = written and not recording and all(isinstance(args[i], Tensor) and args[i].is_contiguous() for i in written)
+        direct = written and not recording and all(_is_plain(args[i]) for i in written)
+        if recording and any(
+            isinstance(args[i], Tensor) and args[i].is_leaf and not args[i].stop_gradient for i in written
+        ):
+            raise ValueError(f"{op.name}: it would write to a leaf that requires grad")
         if written and not direct:
             inputs = [arg.clone() if any(arg is args[i] for i in written) and recording else arg for arg in inputs]
         name = f"{LIBRARY}_{op.class_name}{'InPlace' if direct else 'Op'}"
         inputs = [_input(spec, tensor) for spec, tensor in zip(slots, inputs, strict=True)]
-        results = list(paddle._C_ops._run_custom_op(name, *inputs, *attributes, absent, needs))
+        results = _run(name, *inputs, *attributes, absent, needs)
         for place, spec in enumerate(op.results):
             constant = op.constant or spec.constant
             if spec.in_place is not None and constant and recording and not args[spec.in_place].stop_gradient:

@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor as Tensor
 from torch import dtype as DType
+from torch._C import _are_functorch_transforms_active, _is_tracing, _len_torch_dispatch_stack
+from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
 from ._host import LIBRARY, LIBRARY_PATH, Op, gathered, last_order, survey, with_casts
@@ -64,7 +66,9 @@ class _Step(torch.autograd.Function):  # type: ignore[misc]
     """An op, or with orders, one of its gradients; see Gradients in host/gradients.h. Its own gradient is the next order."""
 
     @staticmethod
-    def forward(ctx: Any, custom: "_CustomOp", args: Sequence[Any], orders: list[int], *tensors: Any) -> tuple[Any, ...]:
+    def forward(
+        ctx: Any, custom: "_CustomOp", args: Sequence[Any], orders: list[int], *tensors: Any
+    ) -> tuple[Any, ...]:
         given, more = _with_tensors(args, tensors)
         results = _as_tuple(custom.gradients(*given, more, orders) if orders else custom.untracked(*given))
         if orders:
@@ -101,7 +105,12 @@ class _CustomOp:
         ]:
             torch.library.register_fake(overload, fake, lib=_library)
             tracked = overload is self.own and (bool(self.written) or not op.constant)
-            _library.impl(overload, self.autograd if tracked else torch.library.fallthrough_kernel, "Autograd", with_keyset=tracked)
+            _library.impl(
+                overload,
+                self.autograd if tracked else torch.library.fallthrough_kernel,
+                "Autograd",
+                with_keyset=tracked,
+            )
         if self.written:
             _library.impl(self.own, self.count_writes, "ADInplaceOrView", with_keyset=True)
 
@@ -122,6 +131,10 @@ class _CustomOp:
         ]
 
     def autograd(self, keys: Any, *given: Any) -> Any:
+        if forward_ad._current_level >= 0 and any(
+            forward_ad.unpack_dual(t).tangent is not None for t in _tensors_in(given)
+        ):
+            raise NotImplementedError(f"{self.op.name}: it has no gradient in forward mode")
         if not (torch.is_grad_enabled() and any(tensor.requires_grad for tensor in _tensors_in(given))):
             return self.own.redispatch(keys & torch._C._after_autograd_keyset, *given)
         args = self.complete(given)
@@ -143,6 +156,8 @@ class _CustomOp:
 
     def fake(self, *given: Any) -> list[Any]:
         op, args = self.op, self.complete(given)
+        if len(devices := {str(tensor.device) for tensor in _tensors_in(args)}) > 1:
+            raise RuntimeError(f"{op.name}: its tensors are on {' and '.join(sorted(devices))}")
         shapes = Shapes(op, args, broadcast=torch.broadcast_shapes, min=torch.sym_min, max=torch.sym_max)
         types = {place: arg if isinstance(arg, DType) else _first(arg, "dtype") for place, arg in enumerate(args)}
         for group in op.groups:
@@ -186,7 +201,9 @@ def define(op: Op) -> Callable[..., Any]:
 
     def call(*args: Any) -> Any:
         """With no gradient to record, it passes by the autograd kernel, which is in Python."""
-        if is_compiling():
+        if is_compiling() or _len_torch_dispatch_stack() or _is_tracing():  # the graph may be run with gradients
+            return own(*args)
+        if _are_functorch_transforms_active() or forward_ad._current_level >= 0:  # requires_grad does not tell
             return own(*args)
         if is_grad_enabled():
             for tensor in _tensors_in(args) if in_lists else args:

@@ -54,7 +54,11 @@ class Torch(Opgen):
 
     def compile(self, function, mode):
         self.ops.compiler.reset()
-        return function if mode == "eager" else self.ops.compile(function, fullgraph=True, dynamic=True, backend="aot_eager")
+        return (
+            function
+            if mode == "eager"
+            else self.ops.compile(function, fullgraph=True, dynamic=True, backend="aot_eager")
+        )
 
     def vjp(self, function, args, places, seeds, create_graph=False):
         inputs = [args[place].requires_grad_() for place in places]
@@ -69,7 +73,9 @@ class Paddle(Torch):
         return self.ops.to_tensor(array)
 
     def transposed(self, array):
-        return self.tensor(array.swapaxes(-1, -2).copy()).transpose([*range(array.ndim - 2), array.ndim - 1, array.ndim - 2])
+        return self.tensor(array.swapaxes(-1, -2).copy()).transpose(
+            [*range(array.ndim - 2), array.ndim - 1, array.ndim - 2]
+        )
 
     def compile(self, function, mode):
         return function if mode == "eager" else self.ops.jit.to_static(function, full_graph=True, backend=None)
@@ -77,7 +83,9 @@ class Paddle(Torch):
     def vjp(self, function, args, places, seeds, create_graph=False):
         for place in places:
             args[place].stop_gradient = False
-        return self.ops.grad(list(function(*args)), [args[place] for place in places], list(seeds), create_graph=create_graph)
+        return self.ops.grad(
+            list(function(*args)), [args[place] for place in places], list(seeds), create_graph=create_graph
+        )
 
 
 class MindSpore(Torch):

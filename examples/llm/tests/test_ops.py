@@ -54,7 +54,12 @@ def rotary(x, cos, sin):
 # The op, its composition, the shapes after the batch or with none, and how many args have gradients.
 CASES = {
     "rms_norm": (rms_norm, lambda x, w: (normalized(x, w),), [(..., 3, 4), (4,)], 2),
-    "with_residual": (with_residual, lambda x, w, r: (normalized(x + r, w), x + r), [(..., 3, 4), (4,), (..., 3, 4)], 3),
+    "with_residual": (
+        with_residual,
+        lambda x, w, r: (normalized(x + r, w), x + r),
+        [(..., 3, 4), (4,), (..., 3, 4)],
+        3,
+    ),
     "without_residual": (without_residual, lambda x, w: (normalized(x, w), x * 1), [(..., 3, 4), (4,)], 2),
     "swiglu": (swiglu, lambda g, u: (g / (1 + xp.exp(-g)) * u,), [(..., 3, 4), (3, 1)], 2),
     "rotary": (rotary, rotated, [(..., 3, 4), (3, 2), (3, 2)], 1),
@@ -84,7 +89,9 @@ def by_differences(function, arrays, places, seeds):
         moved = [[array.copy() for array in arrays] for _ in "+-"]
         moved[0][place][index] += 1e-5
         moved[1][place][index] -= 1e-5
-        high, low = (sum((out * seed).sum() for out, seed in zip(function(*args), seeds, strict=True)) for args in moved)
+        high, low = (
+            sum((out * seed).sum() for out, seed in zip(function(*args), seeds, strict=True)) for args in moved
+        )
         return (high - low) / 2e-5
 
     return [np.reshape([slope(p, index) for index in np.ndindex(arrays[p].shape)], arrays[p].shape) for p in places]
@@ -112,7 +119,9 @@ def test_values_and_gradients(name, dtype, strided, mode):
     values, seeds, grads = expected(name, arrays)
     tolerance = 1e-4 if dtype == np.float32 else 1e-6
     assert_close(function(*tensors(arrays, strided)), values, tolerance)
-    assert_close(host.vjp(function, tensors(arrays, strided), range(len(grads)), tensors(seeds, strided)), grads, tolerance)
+    assert_close(
+        host.vjp(function, tensors(arrays, strided), range(len(grads)), tensors(seeds, strided)), grads, tolerance
+    )
 
 
 @pytest.mark.parametrize("mode", host.modes)
@@ -160,3 +169,26 @@ def test_errors_name_the_op_and_the_cause():
         llm_ops.rms_norm(x, x)
     with pytest.raises(Exception, match="rms_norm: weight must be float32 like x, not float64"):
         llm_ops.rms_norm(host.tensor(np.ones(4, np.float32)), weight)
+
+
+@pytest.mark.skipif(NAME != "mindspore", reason="the other hosts count writes, and refuse")
+def test_a_gradient_reads_the_values_from_before_a_write():
+    def overwritten(gate, up):
+        own = gate * 1
+        out = llm_ops.swiglu(own, up)
+        own.copy_(up * 0)
+        return (out,)
+
+    ones = np.ones(2)
+    assert_close(host.vjp(overwritten, tensors([ones, ones]), [1], tensors([ones])), [ones / (1 + np.exp(-1))], 1e-9)
+
+
+@pytest.mark.skipif(NAME not in ("torch", "paddle"), reason="it is a rule of these two")
+def test_a_leaf_is_written_only_with_gradients_off():
+    cache, values = tensors([np.zeros((2, 1)), np.ones((1, 1))])
+    cache.requires_grad = True
+    with pytest.raises((RuntimeError, ValueError), match="leaf"):
+        llm_ops.update_cache_(cache, values, 0)
+    with xp.no_grad():
+        llm_ops.update_cache_(cache, values, 1)
+    assert host.array(cache).tolist() == [[0], [1]]

@@ -9,6 +9,7 @@ if NAME != "torch":
 
 import torch
 from test_ops import CASES, arrays_for, tensors
+from torch.fx.experimental.proxy_tensor import make_fx
 
 
 def leaves(name, batch=2):
@@ -69,3 +70,24 @@ def test_a_gradient_that_the_spec_lacks_is_an_error():
     x, cos, sin = leaves("rotary")
     with pytest.raises(RuntimeError, match="the gradient of rotary: its spec has no gradient for cos"):
         llm_ops.rotary(x, cos.requires_grad_(), sin).sum().backward()
+
+
+@pytest.mark.parametrize(
+    "transform",
+    [torch.vmap, lambda f: make_fx(f)(torch.ones(2)), lambda f: torch.jit.trace(f, torch.ones(2))],
+    ids=["vmap", "make_fx", "trace"],
+)
+def test_a_transform_keeps_the_gradient(transform):
+    x = torch.zeros(2, requires_grad=True)
+    transform(lambda gate: llm_ops.swiglu(gate, gate + 1))(x).sum().backward()
+    assert x.grad.tolist() == [0.5, 0.5]
+
+
+def test_forward_mode_is_an_error():
+    with pytest.raises(NotImplementedError, match="swiglu: it has no gradient in forward mode"):
+        torch.func.jvp(lambda x: llm_ops.swiglu(x, x), (torch.ones(2),), (torch.ones(2),))
+
+
+def test_a_meta_tensor_does_not_mix():
+    with pytest.raises(RuntimeError, match="swiglu: its tensors are on cpu and meta"):
+        llm_ops.swiglu(torch.ones(2), torch.ones(2, device="meta"))
