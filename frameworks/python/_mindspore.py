@@ -14,9 +14,8 @@ from typing import Any, NamedTuple
 
 import mindspore
 import numpy
-from mindspore import Tensor as Tensor
+from mindspore import Tensor, ops
 from mindspore import Type as DType
-from mindspore import ops
 from mindspore.common import dtype as mstype
 from mindspore.common.api import _pynative_executor
 from mindspore.ops.primitive import _primexpr, constexpr
@@ -128,7 +127,7 @@ def _custom(text: str, metas: tuple[Any, ...], orders: tuple[int, ...], in_graph
     def backward(tensors: Any, out: Any, dout: Any) -> Any:
         outs, douts = ((out,), (dout,)) if single else (out, dout)
         grads = _run(text, tensors + outs + douts if is_op else tensors + douts, further) if varying else ()
-        return tuple([grads[sources[i]] if sources[i] >= 0 else ops.zeros_like(tensors[i]) for i in range(count)])  # noqa: C409
+        return tuple([grads[sources[i]] if sources[i] >= 0 else ops.zeros_like(tensors[i]) for i in range(count)])
 
     def eager_bprop(first: Any, *given: Any) -> Any:
         """In a second pass, the first one's dout still stands before this one's."""
@@ -167,13 +166,13 @@ def _split(value: Any) -> Any:
     """Returns the value with a mark for each tensor, and those tensors."""
     if isinstance(value, Tensor):
         return _TENSOR, (value,)
-    if not isinstance(value, (tuple, list)):  # noqa: UP038
+    if not isinstance(value, (tuple, list)):
         return value, ()
     marked: Any = ()
     tensors: Any = ()
     for item in value:
         mark, inner = _split(item)
-        marked, tensors = marked + (mark,), tensors + inner  # noqa: RUF005
+        marked, tensors = marked + (mark,), tensors + inner
     return marked, tensors
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import paddle
-from paddle import Tensor as Tensor
+from paddle import Tensor
 from paddle import dtype as DType
 from paddle.utils.cpp_extension import load_op_meta_info_and_register_op
 

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any
 
 import torch
-from torch import Tensor as Tensor
+from torch import Tensor
 from torch import dtype as DType
 from torch._C import _are_functorch_transforms_active, _is_tracing, _len_torch_dispatch_stack
 from torch.autograd import forward_ad
