@@ -32,7 +32,7 @@ test: $(MODULES) embed
 	go test -race ./runtime/...
 	for module in $(MODULES); do (cd $$module && go test -race ./...) || exit; done
 	cd examples/embed && $(EMBEDDING) && go test -count=1 -race ./...
-	pytest -q $(MODULES:%=%/tests) examples/nn/device_tests
+	for tests in $(MODULES:%=%/tests) examples/nn/device_tests; do pytest -q $$tests || exit; done
 
 test-slow: examples/nn $(VENV)/torch $(BUILD)/mindspore-venv/ready $(BUILD)/paddle-venv/ready $(CUDA_BIN)/nvcc
 	pytest -q examples/nn/torch_tests
