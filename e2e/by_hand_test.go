@@ -10,13 +10,14 @@ import (
 
 func TestFrameworksAgreeWithBindingsByHand(t *testing.T) {
 	inEachFramework(t, "../examples/llm", func(f folder, python string) {
-		f.check(os.CopyFS(filepath.Join(f.dir, "by_hand"), os.DirFS("../bench/by_hand")))
+		byHand := f.TempDir() // MindSpore cannot compile a file whose path has a space
+		f.check(os.CopyFS(byHand, os.DirFS("../bench/by_hand")))
 		f.Setenv("PATH", filepath.Dir(python)+string(os.PathListSeparator)+os.Getenv("PATH")) // for its ninja
 		f.Setenv("TORCH_EXTENSIONS_DIR", f.TempDir())
 		f.Setenv("PADDLE_EXTENSION_DIR", f.TempDir())
-		f.Log(f.run(python, "-m", "pytest", "-q", "--disable-warnings", "by_hand"))
+		f.Log(f.run(python, "-m", "pytest", "-q", "--disable-warnings", byHand))
 		if os.Getenv("HOST") == "mindspore" { // it compiles the file with flags of its own
-			f.run("c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", "by_hand/mindspore_ops.cc")
+			f.run("c++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", filepath.Join(byHand, "mindspore_ops.cc"))
 		}
 	})
 }

@@ -14,7 +14,6 @@ const MaxArgs = 1000
 func (l *Library) Finish(r *Report) {
 	slices.SortFunc(l.Ops, func(a, b *Op) int { return cmp.Or(strings.Compare(a.Name, b.Name), a.Pos.Compare(b.Pos)) })
 	var ops []*Op
-	slots := 0
 	for _, op := range l.Ops {
 		if len(ops) > 0 && ops[len(ops)-1].Name == op.Name {
 			r.Errorf(op.Pos, "op %s is already defined at %v", op.Name, ops[len(ops)-1].Pos).Hintf("rename or remove one of them")
@@ -26,13 +25,20 @@ func (l *Library) Finish(r *Report) {
 		op.resolveReturns(r)
 		op.resolveView(r)
 		op.checkComm(r)
+	}
+	l.Ops = ops
+	l.numberGradientSlots()
+}
+
+func (l *Library) numberGradientSlots() {
+	slots := 0
+	for _, op := range l.Ops {
 		op.AutogradIndex = -1
-		if !op.Deprecated && op.Dispatch != nil && !op.Dispatch.Comm {
+		if !op.Deprecated && !op.LeftOut && op.Dispatch != nil && !op.Dispatch.Comm {
 			op.AutogradIndex = slots
 			slots++
 		}
 	}
-	l.Ops = ops
 }
 
 func (op *Op) checkNames(r *Report) {

@@ -32,8 +32,13 @@ func (l *Library) Op(name string) *Op {
 	return l.Ops[i]
 }
 
-// Callable returns the ops that can run: all but the deprecated call forms.
+// Callable returns the ops that can run: all but the deprecated call forms, and those that are left out.
 func (l *Library) Callable() []*Op {
+	return slices.DeleteFunc(slices.Clone(l.Ops), func(op *Op) bool { return op.Deprecated || op.LeftOut })
+}
+
+// Declared is [Library.Callable] with the ops that are left out, whose kernels must still compile.
+func (l *Library) Declared() []*Op {
 	return slices.DeleteFunc(slices.Clone(l.Ops), func(op *Op) bool { return op.Deprecated })
 }
 
@@ -50,6 +55,7 @@ type Op struct {
 	NoClass    bool  // it gets no primitive class
 	Function   Ident // empty if it gets no function of its own
 	Deprecated bool  // it only describes an old call form of an API
+	LeftOut    bool  // by a [Selection]
 
 	Args    []*Arg
 	Returns []*Return
@@ -135,8 +141,16 @@ type Arg struct {
 	Like       *Arg      // the arg whose element type it must have
 	AnyElement bool      // it is exempt from the op's Elements
 	Shape      *Expr     // the pattern that its shape must match, or nil
+	Bounds     []Bound   // the lowest and highest values that tests give it, or nil
 
 	Source ArgSource
+}
+
+// A Bound is a number, or a size if that is not nil.
+type Bound struct {
+	Number float64
+	Size   *Expr
+	Source Ident
 }
 
 // ArgSource is an arg's declaration as its spec spells it.

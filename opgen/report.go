@@ -2,6 +2,7 @@ package opgen
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -22,6 +23,7 @@ type Diagnostic struct {
 type Report struct {
 	Strict bool // warnings count as errors
 	Quiet  bool // warnings are left out of the text
+	JSON   bool // the text is a line of JSON for each diagnostic
 
 	mu   sync.Mutex
 	list []*Diagnostic
@@ -64,7 +66,11 @@ func (r *Report) Errors() int {
 func (r *Report) String() string {
 	var text strings.Builder
 	for _, d := range r.Diagnostics() {
-		if !d.Warning || !r.Quiet {
+		switch {
+		case d.Warning && r.Quiet:
+		case r.JSON:
+			text.WriteString(d.jsonLine())
+		default:
 			text.WriteString(d.String())
 		}
 	}
@@ -95,11 +101,7 @@ func (d *Diagnostic) Suggest(word string, choices []string) *Diagnostic {
 // String returns "file:line:col: error: message", then the source line with the
 // place marked and the hint.
 func (d *Diagnostic) String() string {
-	severity := "error"
-	if d.Warning {
-		severity = "warning"
-	}
-	head := fmt.Sprintf("%v: %s: %s\n", d.Pos, severity, printable(d.Message))
+	head := fmt.Sprintf("%v: %s: %s\n", d.Pos, d.severity(), printable(d.Message))
 	var line []rune
 	if d.Pos.File != nil {
 		line = []rune(printable(d.Pos.File.Line(d.Pos.Line)))
@@ -120,6 +122,22 @@ func (d *Diagnostic) String() string {
 	marker := strings.Repeat(" ", col) + strings.Repeat("^", max(min(d.Pos.Width, len(line)-col), 1))
 	return fmt.Sprintf("%s%s | %s\n%*s | %s\n", head, number, string(line), len(number), "",
 		strings.TrimRight(marker+" "+printable(d.Hint), " "))
+}
+
+func (d *Diagnostic) severity() string {
+	if d.Warning {
+		return "warning"
+	}
+	return "error"
+}
+
+func (d *Diagnostic) jsonLine() string {
+	fields := map[string]any{"severity": d.severity(), "message": d.Message, "hint": d.Hint}
+	if p := d.Pos; p.File != nil {
+		fields["file"], fields["line"], fields["column"], fields["end_column"] = p.File.Path, p.Line, p.Col, p.Col+max(p.Width, 1)
+	}
+	line, _ := json.Marshal(fields) // it has only strings and ints
+	return string(line) + "\n"
 }
 
 // printable keeps a spec's text from moving the terminal's cursor.

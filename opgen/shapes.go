@@ -8,7 +8,7 @@ import (
 )
 
 // SetShapes parses and checks the op's shape rules, once its args are known.
-// The maps give the text of the rule for each arg and return that has one.
+// The maps give the text of the rule for each arg and return that has one. Bounds are checked here too, since they may use the rules' names.
 func (op *Op) SetShapes(patterns map[*Arg]Ident, results map[*Return]Ident, r *Report) {
 	c := shapeChecker{op: op, report: r, names: map[string]*shapeName{}}
 	parsed := map[*Arg]*syntax.Node{}
@@ -26,6 +26,9 @@ func (op *Op) SetShapes(patterns map[*Arg]Ident, results map[*Return]Ident, r *R
 			c.text = patterns[arg]
 			arg.Shape = c.pattern(node)
 		}
+	}
+	for _, arg := range op.Args {
+		c.checkBounds(arg)
 	}
 	for _, result := range op.Returns {
 		if text, ok := results[result]; ok {

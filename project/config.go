@@ -27,11 +27,13 @@ type Config struct {
 	Specs   []string    // files or folders
 	Out     string
 	Imports []opgen.Ident // Go packages of other libraries, whose ops formulas may call
-	Kernels []string      // C++ and CUDA files, or folders
-	CXX     []string      // further flags for compiling C++
-	NVCC    []string      // and CUDA
-	Shards  int           // zero means emit.DefaultShards
-	Strict  bool          // warnings are errors
+	Bundle  []opgen.Ident // and of those that share its Python extension
+	Select  opgen.Selection
+	Kernels []string // C++ and CUDA files, or folders
+	CXX     []string // further flags for compiling C++
+	NVCC    []string // and CUDA
+	Shards  int      // zero means emit.DefaultShards
+	Strict  bool     // warnings are errors
 
 	Dir string // the config's folder, where the compiler runs
 }
@@ -55,7 +57,8 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 		return c, nil
 	}
 
-	fields := documents[0].Fields("format", "name", "package", "specs", "out", "imports", "kernels", "cxxflags", "nvccflags", "shards", "strict")
+	fields := documents[0].Fields("format", "name", "package", "specs", "out", "imports", "bundle", "include", "exclude",
+		"kernels", "cxxflags", "nvccflags", "shards", "strict")
 	if format := fields.Get("format"); format.Exists() && format.String() != strconv.Itoa(configFormat) {
 		r.Errorf(format.Pos(), "this opgen reads only format %d", configFormat).Hintf("upgrade it")
 	}
@@ -71,6 +74,8 @@ func ReadConfig(path string, r *opgen.Report) (*Config, error) {
 		r.Errorf(out.Pos(), "only a shell expands ~").Hintf("write a path that is relative to the config")
 	}
 	c.Imports = fields.Get("imports").Texts()
+	c.Bundle = fields.Get("bundle").Texts()
+	c.Select = opgen.Selection{Include: fields.Get("include").Names(), Exclude: fields.Get("exclude").Names()}
 	c.Kernels = c.paths(fields.Get("kernels"), r)
 	c.Strict = fields.Get("strict").Bool(false)
 	c.CXX, c.NVCC = flags(fields.Get("cxxflags")), flags(fields.Get("nvccflags"))

@@ -30,17 +30,25 @@ func (c *Config) loadImports(r *opgen.Report) (libs []*opgen.Library, ok bool) {
 	return libs, len(libs) == len(c.Imports)
 }
 
-func (c *Config) loadImport(path string) (*opgen.Library, error) {
+// Other returns the config of another op library, by the Go package that it generates.
+func (c *Config) Other(goPackage string) (*Config, error) {
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", "--", path)
+	cmd := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", "--", goPackage)
 	cmd.Dir, cmd.Stderr = c.Dir, &stderr
 	dir, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
 	}
-
-	var report opgen.Report // its warnings are its authors' concern
+	var report opgen.Report
 	config, err := findConfig(string(bytes.TrimSpace(dir)), &report)
+	if err == nil && report.Errors() > 0 {
+		err = errors.New("its config has errors")
+	}
+	return config, err
+}
+
+func (c *Config) loadImport(path string) (*opgen.Library, error) {
+	config, err := c.Other(path)
 	if err != nil {
 		return nil, err
 	}
@@ -48,9 +56,10 @@ func (c *Config) loadImport(path string) (*opgen.Library, error) {
 	if err != nil {
 		return nil, err
 	}
+	var report opgen.Report // its warnings are its authors' concern
 	lib := loadSpecs(config.Name.Name, specs, &report)
 	if report.Errors() > 0 {
-		return nil, errors.New("its config or specs have errors")
+		return nil, errors.New("its specs have errors")
 	}
 	return lib, nil
 }

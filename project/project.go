@@ -21,21 +21,30 @@ import (
 // Generate returns the files for the config at path, and writes nothing. If the
 // input is at fault, the error has every diagnostic.
 func Generate(path string) (emit.Output, error) {
+	config, lib, err := Open(path)
+	if err != nil {
+		return emit.Output{}, err
+	}
+	return emit.Generate(lib, config.Targets()...)
+}
+
+// Open returns the config at path and its library, for a target of your own. Its errors are those of [Generate].
+func Open(path string) (*Config, *opgen.Library, error) {
 	var report opgen.Report
 	config, err := ReadConfig(path, &report)
 	if err != nil {
-		return emit.Output{}, err
+		return nil, nil, err
 	}
 	if report.Errors() == 0 {
 		specs, err := yamlfile.Read(config.Specs...)
 		if err != nil {
-			return emit.Output{}, err
+			return nil, nil, err
 		}
 		if lib := config.Load(specs, &report); lib != nil {
-			return emit.Generate(lib, config.Targets()...)
+			return config, lib, nil
 		}
 	}
-	return emit.Output{}, errors.New(strings.TrimSpace(report.String()))
+	return nil, nil, errors.New(strings.TrimSpace(report.String()))
 }
 
 // Load returns the library in the specs, checked for every target, or nil if r
@@ -46,6 +55,9 @@ func (c *Config) Load(specs []*opgen.File, r *opgen.Report) *opgen.Library {
 	lib.Pos = c.Name.Pos
 	if imports, ok := c.loadImports(r); ok {
 		lib.LinkGrads(imports, r)
+	}
+	if r.Errors() == 0 {
+		lib.Select(c.Select, r)
 	}
 	if emit.Check(lib, r, c.Targets()...); r.Errors() > 0 {
 		return nil
@@ -67,10 +79,15 @@ func loadSpecs(name string, specs []*opgen.File, r *opgen.Report) *opgen.Library
 // Targets returns the built-in targets. The slowest comes first, to start first.
 func (c *Config) Targets() []emit.Target {
 	return []emit.Target{
-		gotarget.Target{Package: c.Package, Shards: c.Shards, Imports: opgen.Names(c.Imports), Native: len(c.Kernels) > 0},
+		c.GoTarget(),
 		pytarget.Target{Shards: c.Shards},
 		cpptarget.Target{},
 		emit.Static{Files: python.Sources(), Dir: pytarget.Dir(c.Name.Name), Comment: "#"},
 		emit.Static{Files: include.Headers, Dir: cpptarget.Dir, Comment: "//"},
 	}
+}
+
+// GoTarget returns the first of [Config.Targets].
+func (c *Config) GoTarget() gotarget.Target {
+	return gotarget.Target{Package: c.Package, Shards: c.Shards, Imports: opgen.Names(c.Imports), Native: len(c.Kernels) > 0}
 }

@@ -211,7 +211,11 @@ func (c *Call) findKernel() (*kernel, error) {
 	if p := c.primitive; p != nil && (p.op == nil || p.state.Load().definesCall()) {
 		return primitiveKernel, nil
 	}
-	return c.op.findKernel(c.device, c.dtype)
+	k, err := c.op.findKernel(c.device, c.dtype)
+	if table := c.op.kernels.Load(); table != nil && table.interceptors != nil && err == nil {
+		k = intercepted(k, table.interceptors)
+	}
+	return k, err
 }
 
 // end undoes all that the call holds and recycles it.
@@ -249,4 +253,9 @@ func (c *Call) temporary(t *Tensor, err error) (*Tensor, error) {
 	return t, err
 }
 
-func (op *Op) wrap(err error) error { return &opError{op.Name, err} }
+func (op *Op) wrap(err error) error {
+	if op.LeftOut {
+		err = ErrNoKernel.Errorf("it is left out of this build of %s: add it to include, or take it from exclude", op.library.name)
+	}
+	return &opError{op.Name, err}
+}

@@ -105,6 +105,13 @@ func KernelOf(f Callable) func(*Call) error {
 
 // ReturnAll sets the results from what a function returned, as [KernelOf] describes.
 func (c *Call) ReturnAll(result Value) error {
+	if err := c.returnAll(result); err != nil {
+		return badResult{err}
+	}
+	return nil
+}
+
+func (c *Call) returnAll(result Value) error {
 	if c.op.View {
 		c.lendUnlessLent(result)
 		return c.returnLayoutValues(result)

@@ -66,3 +66,10 @@ type opError struct {
 
 func (e *opError) Error() string { return e.place + ": " + e.err.Error() }
 func (e *opError) Unwrap() error { return e.err }
+
+// ErrBadResult matches an error of any kind that arose because a kernel returned what its spec does not declare.
+var ErrBadResult = errors.New("the kernel's result is not as declared")
+
+type badResult struct{ error }
+
+func (e badResult) Unwrap() []error { return []error{e.error, ErrBadResult} }

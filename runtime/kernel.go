@@ -41,6 +41,8 @@ type kernelTable struct {
 	// The last override that fits comes before anything registered.
 	overrides         []*registration
 	gradientOverrides []*gradientFunc
+
+	interceptors []*Interceptor
 }
 
 var registering sync.Mutex
@@ -49,6 +51,9 @@ var registering sync.Mutex
 // while a program starts, with no one to take an error, so a fault is kept for
 // the op's callers.
 func (op *Op) update(change func(*kernelTable) error) {
+	if op.LeftOut {
+		return
+	}
 	registering.Lock()
 	defer registering.Unlock()
 	var table kernelTable

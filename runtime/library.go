@@ -85,11 +85,13 @@ func (l *Library) Call(ctx context.Context, name string, args ...Value) (Value, 
 	return op.CallValue(ctx, args...)
 }
 
-// Ops returns all ops, sorted by name.
+// Ops returns the ops that are not left out, sorted by name.
 func (l *Library) Ops() []*Op {
 	ops := make([]*Op, 0, len(l.ops))
 	for _, name := range slices.Sorted(maps.Keys(l.ops)) {
-		ops = append(ops, l.ops[name])
+		if op := l.ops[name]; !op.LeftOut {
+			ops = append(ops, op)
+		}
 	}
 	return ops
 }

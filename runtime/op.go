@@ -25,6 +25,7 @@ type Op struct {
 	View        bool // its kernel returns a [Layout] for each result, on every device
 	Comm        bool // a [Handle] follows its results
 	Labels      []Attr
+	LeftOut     bool // of a selective build: it has only its names, ignores kernels, and refuses calls
 
 	Body   *formula.Expr     // gives the results where no kernel is registered; it may be nil
 	Ascend func(*Call) error // the aclnn call, where no kernel is registered; it may be nil
@@ -52,6 +53,13 @@ type Arg struct {
 	Elements []DType // the element types allowed; nil means all
 	Like     string  // the arg whose element type this one must have
 	Shape    *shape.Expr
+	Bounds   *[2]Bound // the lowest and highest values that tests give it; calls are not checked
+}
+
+// A Bound is a number, or a size if that is not nil.
+type Bound struct {
+	Number float64
+	Size   *shape.Expr
 }
 
 // A Return describes one result of an [Op].

@@ -4,87 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/build"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/starter"
-	"github.com/goopgen/go-opgen/emit/frameworktarget"
 	"github.com/goopgen/go-opgen/opgen/mindspore"
 )
-
-func generateCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "generate",
-		Short: "Write the Go, C++ and Python for a library, and compile its C++ kernels",
-		Example: `  opgen generate                  # reads opgen.yaml
-  opgen generate --check
-  opgen generate --spec ops --out gen --name my_ops`,
-		Args: cobra.NoArgs,
-	}
-	input := addInputFlags(command, true)
-	check := command.Flags().Bool("check", false, "write nothing; exit 1 with a diff if the output is stale")
-	command.RunE = func(*cobra.Command, []string) error {
-		run, err := input.run()
-		if err != nil {
-			return err
-		}
-		if *check {
-			return run.Check(os.Stdout)
-		}
-		return run.Generate()
-	}
-	return command
-}
-
-func buildCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "build",
-		Short: "Generate, then build the Python package or a library for C++ programs",
-		Example: `  opgen build --python .venv/bin/python --dest build
-  opgen build --framework torch --python .venv/bin/python --dest build
-  opgen build --cpp --dest build  # then: cmake -DCMAKE_PREFIX_PATH=$PWD/build`,
-		Args: cobra.NoArgs,
-	}
-	input := addInputFlags(command, true)
-	python := command.Flags().String("python", "python3", "the Python `executable` to build for")
-	dest := command.Flags().String("dest", "build", "the `folder` to leave the package in")
-	forCpp := command.Flags().Bool("cpp", false, "build a shared library with headers and a CMake package, not for Python")
-	name := command.Flags().String("framework", "", "build custom ops of `torch|paddle|mindspore`, with no Go in them")
-	command.RunE = func(*cobra.Command, []string) error {
-		framework := frameworktarget.Framework(*name)
-		switch {
-		case *forCpp && (command.Flags().Changed("python") || framework != ""):
-			return usageError{errors.New("pass --python and --framework, or --cpp, not both")}
-		case framework != "" && !slices.Contains(frameworktarget.Frameworks, framework):
-			return usageError{fmt.Errorf("--framework must be one of %v", frameworktarget.Frameworks)}
-		}
-		run, err := input.run()
-		if err != nil {
-			return err
-		}
-		if framework != "" {
-			return build.CustomOps(run, framework, *python, *dest)
-		}
-		if *forCpp {
-			if err := run.Generate(); err != nil {
-				return err
-			}
-			return build.SharedLibrary(run.Config, *dest)
-		}
-		interpreter, err := build.FindPython(*python)
-		if err != nil {
-			return err
-		}
-		if err := run.Generate(); err != nil {
-			return err
-		}
-		return build.Extension(run.Config, interpreter, *dest)
-	}
-	return command
-}
 
 func envCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -102,7 +29,7 @@ func envCommand() *cobra.Command {
 		variables, err := interpreter.EmbeddingEnv()
 		for _, variable := range variables {
 			name, value, _ := strings.Cut(variable, "=")
-			fmt.Printf("export %s='%s'\n", name, strings.ReplaceAll(value, "'", `'\''`))
+			fmt.Printf("export %s=%s\n", name, shellQuoted(value))
 		}
 		return err
 	}

@@ -27,7 +27,8 @@ func main() {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(generateCommand(), buildCommand(), envCommand(), irCommand(), paddleCommand(), initCommand())
+	root.AddCommand(initCommand(), generateCommand(), scaffoldCommand(), testCommand(), buildCommand(), wheelCommand(),
+		diffCommand(), docsCommand(), schemaCommand(), envCommand(), irCommand(), paddleCommand())
 
 	started := false // cobra has accepted the call
 	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }

@@ -44,6 +44,9 @@ func (f *FuncType) spell(p *printer) {
 
 func (p *printer) params(params []Param) {
 	p.List("(", ")", len(params), true, func(i int) {
+		if params[i].MaybeUnused {
+			p.Write("[[maybe_unused]] ")
+		}
 		params[i].Type.spell(p)
 		if params[i].Name != "" {
 			p.Write(" ", params[i].Name)

@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -17,10 +18,12 @@ type printer struct {
 // Bytes returns the file's source.
 func (f *File) Bytes() []byte {
 	body := printer{includes: map[string]bool{}}
+	if body.decls(f.Decls); f.Excerpt {
+		clear(body.includes)
+	}
 	for _, include := range f.Includes {
 		body.includes[include] = true
 	}
-	body.decls(f.Decls)
 
 	var head printer
 	head.comment("//", f.Comment)
@@ -37,7 +40,7 @@ func (f *File) Bytes() []byte {
 			head.Line("#include ", include)
 		}
 	}
-	return slices.Concat(head.Bytes(), body.Bytes())
+	return bytes.TrimLeft(slices.Concat(head.Bytes(), body.Bytes()), "\n")
 }
 
 func (p *printer) comment(marker, text string) {
@@ -131,10 +134,11 @@ func (l *Listing) decl(p *printer) {
 }
 
 func (n *Namespace) decl(p *printer) {
-	p.Line("namespace ", n.Name, " {")
+	head := strings.TrimSpace("namespace " + n.Name)
+	p.Line(head, " {")
 	p.decls(n.Decls)
 	p.Line()
-	p.Line("}  // namespace ", n.Name)
+	p.Line("}  // ", head)
 }
 
 func (s *Struct) decl(p *printer) {
@@ -191,6 +195,7 @@ func (v *Var) decl(p *printer) {
 
 func (f *Func) decl(p *printer) {
 	p.comment("///", f.Doc)
+	p.template(f.TypeParams)
 	p.Fit(func() {
 		if f.ExternC {
 			p.Write(`extern "C" `)

@@ -17,6 +17,13 @@ func (r *Return) stmt(p *printer) {
 	})
 }
 
+func (t *Throw) stmt(p *printer) {
+	p.statement("", func() {
+		p.Write("throw ")
+		t.Value.expr(p)
+	})
+}
+
 func (d Do) stmt(p *printer) { p.statement("", func() { d.Value.expr(p) }) }
 
 func (v *Var) stmt(p *printer) { v.decl(p) }

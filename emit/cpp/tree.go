@@ -10,6 +10,7 @@ type File struct {
 	Header   bool
 	Includes []string // for its users; those that it needs come with its names
 	Decls    []Decl
+	Excerpt  bool // it is only for reading, so its names bring no includes
 }
 
 // A Decl is a declaration.
@@ -41,7 +42,7 @@ var (
 
 // Declarations.
 type (
-	// A Namespace holds declarations.
+	// A Namespace holds declarations. Its name may be empty.
 	Namespace struct {
 		Name  string
 		Decls []Decl
@@ -106,6 +107,7 @@ type (
 	// A Func defines a function, or with no Body declares it. A constructor has no result.
 	Func struct {
 		Doc             string
+		TypeParams      []string
 		ExternC         bool
 		Exported        bool // from a shared library, whatever the compiler's flags
 		Static, Inline  bool
@@ -126,6 +128,8 @@ type (
 type (
 	// A Return leaves a function.
 	Return struct{ Value Expr }
+	// A Throw throws a value.
+	Throw struct{ Value Expr }
 	// Do evaluates an expression.
 	Do struct{ Value Expr }
 
@@ -167,9 +171,10 @@ type (
 
 // A Param is a parameter of a function. Default may be nil.
 type Param struct {
-	Type    Type
-	Name    string
-	Default Expr
+	Type        Type
+	Name        string
+	Default     Expr
+	MaybeUnused bool
 }
 
 // Expressions.

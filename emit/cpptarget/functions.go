@@ -51,8 +51,19 @@ func shardFunctions(lib *opgen.Library, shard emit.Shard, opsHeader string) *cpp
 	return &cpp.File{Comment: emit.Header, Header: true, Includes: []string{`"` + opsHeader + `"`}, Decls: []cpp.Decl{namespace}}
 }
 
+// Signatures returns what a caller in C++ sees of op.
+func Signatures(lib *opgen.Library, op *opgen.Op) string {
+	declared := function(lib, op)
+	declared.Doc, declared.Inline, declared.Body = "", false, nil
+	return string((&cpp.File{
+		Includes: []string{`"` + functionsHeader(lib, emit.Shard{Name: initial(op)}) + `"`},
+		Excerpt:  true,
+		Decls:    []cpp.Decl{&cpp.Namespace{Name: lib.Name + "::functions", Decls: []cpp.Decl{declared}}},
+	}).Bytes())
+}
+
 // function calls op through the dispatcher. Defaults are the runtime's to fill in.
-func function(lib *opgen.Library, op *opgen.Op) cpp.Decl {
+func function(lib *opgen.Library, op *opgen.Op) *cpp.Func {
 	params, args := []cpp.Param{{Type: callName("Caller"), Name: deviceParamName}}, cpp.Braces{}
 	var defaults []string
 	for i, arg := range op.Args {

@@ -25,11 +25,15 @@ func opStruct(op *opgen.Op) cpp.Decl {
 	if op.View {
 		runsOn.Args = append(runsOn.Args, runtimeName("AnyDevice"))
 	}
+	bases := []cpp.Type{runsOn}
+	if op.LeftOut {
+		bases = append(bases, runtimeName("LeftOut"))
+	}
 	args, results := emit.OperandDocs(op, "- ", paramName)
 	return &cpp.Struct{
 		Doc:   emit.Paragraphs(op.Doc, args, results),
 		Name:  structName(op),
-		Bases: []cpp.Type{runsOn},
+		Bases: bases,
 		Members: slices.Concat(
 			[]cpp.Decl{
 				&cpp.Var{Static: true, Constexpr: true, Type: cpp.Pointer{To: cpp.Const{Of: cpp.Char}}, Name: cpp.Name{Name: "name"}, Value: cpp.Str(op.Name)},

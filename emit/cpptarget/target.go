@@ -9,6 +9,7 @@ package cpptarget
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/goopgen/go-opgen/emit"
@@ -34,14 +35,16 @@ func (Target) Jobs(lib *opgen.Library) []emit.Job {
 		job(lib.Name+"/library.cc", func() *cpp.File { return librarySource(lib) }),
 		job(lib.Name+"/op_index.h", func() *cpp.File { return indexHeader(lib) }),
 	}
-	shards := emit.ShardBy(lib.Callable(), initial)
+	shards := emit.ShardBy(lib.Declared(), initial)
 	jobs = append(jobs, job(lib.Name+"/functions.h", func() *cpp.File { return programHeader(lib, shards) }))
 	for _, shard := range shards {
 		stem := path.Join(lib.Name, "ops", shard.Name)
 		jobs = append(jobs,
 			job(stem+".h", func() *cpp.File { return shardHeader(lib, shard) }),
-			job(functionsHeader(lib, shard), func() *cpp.File { return shardFunctions(lib, shard, stem+".h") }),
-			job(stem+".cc", func() *cpp.File { return shardSource(lib, shard, stem+".h") }))
+			job(functionsHeader(lib, shard), func() *cpp.File { return shardFunctions(lib, shard, stem+".h") }))
+		if built := slices.DeleteFunc(slices.Clone(shard.Ops), func(op *opgen.Op) bool { return op.LeftOut }); len(built) > 0 {
+			jobs = append(jobs, job(stem+".cc", func() *cpp.File { return shardSource(lib, built, stem+".h") }))
+		}
 	}
 	return jobs
 }
@@ -68,9 +71,9 @@ func shardHeader(lib *opgen.Library, shard emit.Shard) *cpp.File {
 	return &cpp.File{Comment: emit.Header, Header: true, Decls: []cpp.Decl{versionCheck, namespace}}
 }
 
-func shardSource(lib *opgen.Library, shard emit.Shard, header string) *cpp.File {
+func shardSource(lib *opgen.Library, ops []*opgen.Op, header string) *cpp.File {
 	namespace := &cpp.Namespace{Name: lib.Name}
-	for _, op := range shard.Ops {
+	for _, op := range ops {
 		namespace.Decls = append(namespace.Decls, opDefinition(lib, op, `"`+header+`"`))
 		namespace.Decls = append(namespace.Decls, gradSlotDefinition(op)...)
 	}

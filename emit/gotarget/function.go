@@ -12,30 +12,48 @@ import (
 
 func hasDefault(arg *opgen.Arg) bool { return arg.Default != nil }
 
-// declareFunction declares what callers use. Args with defaults go in an options struct.
-func declareFunction(f *jen.File, op *opgen.Op) {
+// Signatures returns what a caller in Go sees of op.
+func Signatures(op *opgen.Op) string {
+	f := newFile("_")
+	f.Add(functionHead(op))
+	declareOptions(f, op)
+	declareEnums(f, op)
+	var source strings.Builder
+	_ = f.Group.RenderWithFile(&source, f) // the same declarations make up the package
+	return source.String()
+}
+
+// functionHead is what callers use. Args with defaults go in an options struct.
+func functionHead(op *opgen.Op) *jen.Statement {
 	params := []param{{name: "ctx", typ: jen.Qual("context", "Context")}}
-	var values []jen.Code
 	for _, arg := range op.Args {
-		value := jen.Id("o").Dot(fieldName(arg.Name))
 		if !hasDefault(arg) {
-			p := argParam(op, arg, false)
-			value, params = jen.Id(p.name), append(params, p)
-		}
-		if arg.Values != nil {
-			values = append(values, rt("EnumValue").Call(value))
-		} else {
-			values = append(values, rt("ValueOf").Call(value))
+			params = append(params, argParam(op, arg, false))
 		}
 	}
-	var body []jen.Code
 	if slices.ContainsFunc(op.Args, hasDefault) {
 		params = append(params, param{name: "options", typ: jen.Op("...").Id(optionsName(op))})
+	}
+	return jen.Func().Id(functionName(op)).Add(declareParams(params), jen.Params(append(callResultTypes(op), jen.Error())...))
+}
+
+func declareFunction(f *jen.File, op *opgen.Op) {
+	values := each(op.Args, func(arg *opgen.Arg) jen.Code {
+		value := jen.Id(paramName(op, arg.Name))
+		if hasDefault(arg) {
+			value = jen.Id("o").Dot(fieldName(arg.Name))
+		}
+		if arg.Values != nil {
+			return rt("EnumValue").Call(value)
+		}
+		return rt("ValueOf").Call(value)
+	})
+	var body []jen.Code
+	if slices.ContainsFunc(op.Args, hasDefault) {
 		body = append(body, jen.Id("o").Op(":=").Add(rt("MergeOptions")).Call(jen.Id("options")))
 	}
-
 	document(f.Group, functionDoc(op))
-	f.Func().Id(functionName(op)).Add(declareParams(params), jen.Params(append(callResultTypes(op), jen.Error())...)).Block(append(body, dispatch(op, values)...)...)
+	f.Add(functionHead(op).Block(append(body, dispatch(op, values)...)...))
 }
 
 func dispatch(op *opgen.Op, values []jen.Code) []jen.Code {

@@ -29,7 +29,7 @@ func declareGrad(f *jen.File, op *opgen.Op) {
 	f.Type().Id(name).Func().Add(declareParams(params)).Params(append(grads, jen.Error())...)
 	document(f.Group, "Register makes g the op's gradient.")
 	f.Func().Params(jen.Id("g").Id(name)).Id("Register").Params().
-		Block(jen.Id(tableName(op)).Dot("RegisterTypedGradient").Call(jen.Id("g")))
+		Add(registering(op, "RegisterTypedGradient", jen.Id("g")))
 }
 
 func gradRow(grad *opgen.Grad) jen.Code {

@@ -11,6 +11,30 @@ import (
 
 func callType() *jen.Statement { return jen.Op("*").Qual(runtimePath, "Call") }
 
+// kernelSignature returns the parameters and results of op's kernels.
+func kernelSignature(op *opgen.Op) (params []param, results []jen.Code) {
+	params, _ = inputs(op)
+	for _, r := range op.Results(opgen.Filled) {
+		params = append(params, param{paramName(op, op.ParamName(r)), tensorType(), true})
+	}
+	switch results = each(op.Results(opgen.Returned), resultType); {
+	case op.View && op.Returns[0].Type.IsSequence():
+		results = []jen.Code{jen.Index().Add(rt("Layout"))}
+	case op.View:
+		results = []jen.Code{rt("Layout")}
+	}
+	return params, append(results, jen.Error())
+}
+
+// registering returns the body of a Register method. That of an op which is left out is
+// empty, so the linker drops the kernel.
+func registering(op *opgen.Op, method string, args ...jen.Code) jen.Code {
+	if op.LeftOut {
+		return jen.Block()
+	}
+	return jen.Block(jen.Id(tableName(op)).Dot(method).Call(args...))
+}
+
 // declareKernel declares the signature of op's kernels, with a method that
 // unpacks a call for one.
 func declareKernel(f *jen.File, op *opgen.Op) {
@@ -18,14 +42,14 @@ func declareKernel(f *jen.File, op *opgen.Op) {
 		declareViewKernel(f, op)
 		return
 	}
-	name, filled, returned := kernelName(op), op.Results(opgen.Filled), op.Results(opgen.Returned)
-	params, args := inputs(op)
-	for _, r := range filled {
-		params = append(params, param{paramName(op, op.ParamName(r)), tensorType(), true})
+	name, returned := kernelName(op), op.Results(opgen.Returned)
+	params, results := kernelSignature(op)
+	_, args := inputs(op)
+	for _, r := range op.Results(opgen.Filled) {
 		args = append(args, jen.Id("c").Dot("Out").Call(jen.Lit(r.Index)))
 	}
 	document(f.Group, name+" is a kernel of ["+functionName(op)+"].")
-	f.Type().Id(name).Func().Add(declareParams(params)).Params(append(each(returned, resultType), jen.Error())...)
+	f.Type().Id(name).Func().Add(declareParams(params)).Params(results...)
 
 	run := jen.Id("k").Add(parens(args...))
 	body := []jen.Code{jen.Return(run)}
@@ -43,27 +67,33 @@ func declareKernel(f *jen.File, op *opgen.Op) {
 	document(f.Group, "Register makes k the op's kernel on a device; see [rt.Op.Register].")
 	f.Func().Params(jen.Id("k").Id(name)).Id("Register").
 		Params(jen.Id("device").Add(rt("Device")), jen.Id("options").Op("...").Add(rt("KernelOption"))).
-		Block(jen.Id(tableName(op)).Dot("Register").Call(jen.Id("device"), adapter(body), jen.Id("options").Op("...")))
+		Add(registering(op, "Register", jen.Id("device"), adapter(body), jen.Id("options").Op("...")))
 }
 
 func declareViewKernel(f *jen.File, op *opgen.Op) {
-	name, result, setter := kernelName(op), rt("Layout"), "ReturnLayout"
+	name, setter := kernelName(op), "ReturnLayout"
 	if op.Returns[0].Type.IsSequence() {
-		result, setter = jen.Index().Add(result), "ReturnLayouts"
+		setter = "ReturnLayouts"
 	}
-	params, args := inputs(op)
+	params, results := kernelSignature(op)
+	_, args := inputs(op)
 	document(f.Group, name+" is the kernel of the view ["+functionName(op)+"].")
-	f.Type().Id(name).Func().Add(declareParams(params)).Params(result, jen.Error())
+	f.Type().Id(name).Func().Add(declareParams(params)).Params(results...)
 
 	body := []jen.Code{jen.Return(jen.Id("c").Dot(setter).Call(jen.Id("k").Add(parens(args...))))}
 	document(f.Group, "Register makes k the op's kernel, for every device.")
 	f.Func().Params(jen.Id("k").Id(name)).Id("Register").Params().
-		Block(jen.Id(tableName(op)).Dot("RegisterView").Call(adapter(body)))
+		Add(registering(op, "RegisterView", adapter(body)))
+}
+
+// withoutRule returns the outputs that an infer function must give the shapes of.
+func withoutRule(op *opgen.Op) []*opgen.Return {
+	return slices.DeleteFunc(op.Results(opgen.Filled), func(r *opgen.Return) bool { return r.Shape != nil })
 }
 
 // declareInfer does the same for the function that gives the outputs' shapes.
 func declareInfer(f *jen.File, op *opgen.Op) {
-	inferred, purpose := slices.DeleteFunc(op.Results(opgen.Filled), func(r *opgen.Return) bool { return r.Shape != nil }), ""
+	inferred, purpose := withoutRule(op), ""
 	if !op.Infer && op.AclnnCall != nil {
 		inferred, purpose = op.Results(opgen.Returned), ", for its aclnn call"
 	}
@@ -84,7 +114,7 @@ func declareInfer(f *jen.File, op *opgen.Op) {
 	}
 	document(f.Group, "Register makes infer the op's infer function.")
 	f.Func().Params(jen.Id("infer").Id(name)).Id("Register").Params().
-		Block(jen.Id(tableName(op)).Dot("RegisterInfer").Call(adapter(append(body, jen.Return(jen.Err())))))
+		Add(registering(op, "RegisterInfer", adapter(append(body, jen.Return(jen.Err())))))
 }
 
 // inputs returns the parameters that take a call and its args, and what to pass for them.

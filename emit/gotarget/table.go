@@ -59,32 +59,37 @@ func declareTable(f *jen.File, op *opgen.Op) {
 	var table fields
 	table.set("Name", jen.Lit(op.Name))
 	table.set("Class", jen.Lit(op.Class.Name))
-	table.setArg("Key", op.Key)
-	table.setList("Elements", rt("DType"), each(op.Elements, elementCode))
-	table.setList("Groups", jen.Index().String(), each(op.Groups, func(group []*opgen.Arg) jen.Code {
+	if table.setFlag("LeftOut", op.LeftOut); !op.LeftOut {
+		table.describe(op)
+	}
+	f.Line().Var().Id(tableName(op)).Op("=").Op("&").Add(rt("Op"), rows(table...))
+}
+
+func (f *fields) describe(op *opgen.Op) {
+	f.setArg("Key", op.Key)
+	f.setList("Elements", rt("DType"), each(op.Elements, elementCode))
+	f.setList("Groups", jen.Index().String(), each(op.Groups, func(group []*opgen.Arg) jen.Code {
 		return jen.Values(each(group, func(arg *opgen.Arg) jen.Code { return jen.Lit(arg.Name) })...)
 	}))
-	table.setDevices("Unsupported", func(d opgen.Device) bool { return !op.Supports(d) })
-	table.setFlag("Infer", op.Infer)
-	table.setFlag("View", op.View)
-	table.setFlag("Comm", op.IsComm())
-	table.setList("Labels", rt("Attr"), each(op.Labels, func(label opgen.Label) jen.Code {
+	f.setDevices("Unsupported", func(d opgen.Device) bool { return !op.Supports(d) })
+	f.setFlag("Infer", op.Infer)
+	f.setFlag("View", op.View)
+	f.setFlag("Comm", op.IsComm())
+	f.setList("Labels", rt("Attr"), each(op.Labels, func(label opgen.Label) jen.Code {
 		return jen.Values(jen.Id("Name").Op(":").Lit(label.Name), jen.Id("Value").Op(":").Add(constant(label.Value)))
 	}))
-	table.setFlag("NonDifferentiable", op.NonDifferentiable)
-	table.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
-	table.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
+	f.setFlag("NonDifferentiable", op.NonDifferentiable)
+	f.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
+	f.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
 	if op.Body != nil {
-		table.set("Body", gradFormula(op.Body))
+		f.set("Body", gradFormula(op.Body))
 	}
 	if op.AclnnCall != nil {
-		table.set("Ascend", ascendKernel(op.AclnnCall))
+		f.set("Ascend", ascendKernel(op.AclnnCall))
 	}
 	if op.Grads != nil {
-		table.set("Grads", jen.Index().Add(rt("Grad"), rows(each(op.Grads, gradRow)...)))
+		f.set("Grads", jen.Index().Add(rt("Grad"), rows(each(op.Grads, gradRow)...)))
 	}
-
-	f.Line().Var().Id(tableName(op)).Op("=").Op("&").Add(rt("Op"), rows(table...))
 }
 
 var handlerNames = map[opgen.Handler]string{opgen.Pair: "Pair", opgen.LastPair: "LastPair", opgen.FoldCase: "FoldCase"}
@@ -108,7 +113,17 @@ func argRow(arg *opgen.Arg) jen.Code {
 	row.setList("Elements", rt("DType"), each(arg.Elements, elementCode))
 	row.setArg("Like", arg.Like)
 	row.setShape(arg.Shape)
+	if arg.Bounds != nil {
+		row.set("Bounds", jen.Op("&").Index(jen.Lit(2)).Add(rt("Bound")).Values(each(arg.Bounds, boundRow)...))
+	}
 	return row.literal()
+}
+
+func boundRow(b opgen.Bound) jen.Code {
+	if b.Size != nil {
+		return jen.Values(jen.Id("Size").Op(":").Add(shapeRule(b.Size)))
+	}
+	return jen.Values(jen.Id("Number").Op(":").Lit(b.Number))
 }
 
 func returnRow(r *opgen.Return) jen.Code {

@@ -37,14 +37,10 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 		// go generate lists a package's files first, and fails if one is gone when its
 		// turn comes. This prefix sorts before the file that runs us, and so is safe to remove.
 		return emit.Job{Path: "api" + name + ".gen.go", Render: func() ([]byte, error) {
-			f := jen.NewFile(cmp.Or(t.Package, lib.Name))
+			f := newFile(cmp.Or(t.Package, lib.Name))
 			f.HeaderComment(emit.Header)
-			f.ImportAlias(runtimePath, "rt")
-			f.ImportNames(map[string]string{shapePath: "shape", formulaPath: "formula", nativePath: "native", aclnnPath: "aclnn"})
 			fill(f)
-			var source bytes.Buffer
-			err := f.Render(&source)
-			return source.Bytes(), err
+			return render(f)
 		}}
 	}
 	jobs := []emit.Job{job("_library", func(f *jen.File) {
@@ -57,7 +53,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 	if len(lib.APIs) > 0 {
 		jobs = append(jobs, job("_overloads", func(f *jen.File) { declareAPIs(f, lib) }))
 	}
-	for _, shard := range emit.HashShards(lib.Callable(), t.Shards) {
+	for _, shard := range emit.HashShards(lib.Declared(), t.Shards) {
 		jobs = append(jobs, job(shard.Name, func(f *jen.File) {
 			tables := each(shard.Ops, func(op *opgen.Op) jen.Code { return jen.Id(tableName(op)) })
 			f.Var().Id("_").Op("=").Id(libraryVar).Dot("Define").Add(parens(tables...))
@@ -73,6 +69,19 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 		}))
 	}
 	return jobs
+}
+
+func newFile(name string) *jen.File {
+	f := jen.NewFile(name)
+	f.ImportAlias(runtimePath, "rt")
+	f.ImportNames(map[string]string{shapePath: "shape", formulaPath: "formula", nativePath: "native", aclnnPath: "aclnn"})
+	return f
+}
+
+func render(f *jen.File) ([]byte, error) {
+	var source bytes.Buffer
+	err := f.Render(&source)
+	return source.Bytes(), err
 }
 
 // CheckName implements [emit.Checker].

@@ -17,7 +17,9 @@ type printer struct {
 func (m *Module) Bytes() []byte {
 	body := printer{Printer: layout.Printer{TrailingComma: true}, imports: imports{taken: map[string]bool{}}}
 	body.imports.reserve(m.Body)
-	body.block(m.Body, nil, 2)
+	if body.block(m.Body, nil, 2); m.Excerpt {
+		return body.Bytes()
+	}
 
 	head := printer{Printer: layout.Printer{TrailingComma: true}}
 	for _, line := range layout.CommentLines(m.Comment, layout.Width-2) {
@@ -183,6 +185,7 @@ func (a *Assign) stmt(p *printer) {
 }
 
 func (r *Return) stmt(p *printer) { p.finish("return ", r.Value) }
+func (r *Raise) stmt(p *printer)  { p.finish("raise ", r.Value) }
 func (d *Do) stmt(p *printer)     { p.finish("", d.Value) }
 
 // finish ends a statement with an expression.

@@ -10,6 +10,7 @@ type Module struct {
 	Comment string // above everything else
 	Doc     string
 	Body    []Stmt
+	Excerpt bool // it is only for reading, so it has no imports
 }
 
 // A Stmt is a statement.
@@ -50,6 +51,9 @@ type (
 
 	// A Return leaves a function.
 	Return struct{ Value Expr }
+
+	// A Raise raises an exception.
+	Raise struct{ Value Expr }
 
 	// A Do evaluates an expression for its effect.
 	Do struct{ Value Expr }

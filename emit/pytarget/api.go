@@ -75,28 +75,33 @@ func decorator(api *opgen.API, asMethod bool) py.Expr {
 
 // overloaded returns a stub for each signature, and then the definition, unless there is only one.
 func overloaded(api *opgen.API, asMethod bool) (body []py.Stmt) {
-	var receiver []py.Param
-	if asMethod {
-		receiver = []py.Param{{Name: string(self)}}
-	}
-	name := apiName(api, asMethod)
 	for _, overload := range api.Offered(asMethod) {
-		for _, signature := range signatures(overload, asMethod) {
-			body = append(body, &py.Func{
-				Decorators: []py.Expr{py.Symbol{Module: "typing", Name: "overload"}},
-				Name:       name,
-				Params:     slices.Concat(receiver, signature),
-				Result:     resultType(overload.Op),
-			})
+		for _, stub := range stubs(api, overload, asMethod) {
+			stub.Decorators = []py.Expr{py.Symbol{Module: "typing", Name: "overload"}}
+			body = append(body, stub)
 		}
 	}
 	if len(body) > 1 {
 		anything := []py.Param{{Name: "args", Kind: py.Variadic, Type: anyType}, {Name: "keywords", Kind: py.Keywords, Type: anyType}}
-		body = append(body, &py.Func{Name: name, Params: slices.Concat(receiver, anything), Result: anyType})
+		body = append(body, &py.Func{Name: apiName(api, asMethod), Params: withReceiver(asMethod, anything), Result: anyType})
 	}
 	definition := body[len(body)-1].(*py.Func)
 	definition.Decorators, definition.Doc = []py.Expr{decorator(api, asMethod)}, apiDoc(api, asMethod)
 	return body
+}
+
+func stubs(api *opgen.API, overload *opgen.Overload, asMethod bool) (list []*py.Func) {
+	for _, signature := range signatures(overload, asMethod) {
+		list = append(list, &py.Func{Name: apiName(api, asMethod), Params: withReceiver(asMethod, signature), Result: resultType(overload.Op)})
+	}
+	return list
+}
+
+func withReceiver(asMethod bool, params []py.Param) []py.Param {
+	if asMethod {
+		return slices.Concat([]py.Param{{Name: string(self)}}, params)
+	}
+	return params
 }
 
 // signatures returns one list of parameters, and a second if the first of them can also be spread out.

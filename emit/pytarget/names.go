@@ -16,13 +16,15 @@ var (
 	tensorLike = py.Symbol{Module: "._tensor", Name: "TensorLike"}
 )
 
-// The package's public modules. The last is the user's.
+// The package's public modules. The last two are the user's.
 const (
 	devicesModule    = "devices"
 	functionalModule = "functional"
 	extModule        = "ext"
 	innerModule      = "inner_prim"
+	testingModule    = "testing"
 	fallbacksModule  = "fallbacks"
+	kernelsModule    = "kernels"
 )
 
 // ElementName follows NumPy and MindSpore, where bool_ leaves the builtin alone.
@@ -54,7 +56,10 @@ func runtimeExports() []*py.Export {
 }
 
 var packageNames = func() map[string]bool {
-	names := map[string]bool{devicesModule: true, functionalModule: true, extModule: true, innerModule: true, fallbacksModule: true}
+	names := map[string]bool{
+		devicesModule: true, functionalModule: true, extModule: true, innerModule: true,
+		testingModule: true, fallbacksModule: true, kernelsModule: true,
+	}
 	for _, export := range runtimeExports() {
 		for _, name := range export.Names {
 			names[name] = true

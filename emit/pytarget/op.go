@@ -48,7 +48,7 @@ func FunctionAround(op *opgen.Op, callable py.Expr) (handle py.Stmt, f *py.Func)
 
 // class defines op's primitive. Its prim_init args go to __init__, and the rest to
 // __call__. That of an inner class takes all.
-func class(op *opgen.Op, inner bool) py.Stmt {
+func class(op *opgen.Op, inner bool) *py.Class {
 	var initArgs, callArgs []*opgen.Arg
 	setUp := []py.Stmt{&py.Do{Value: &py.Call{
 		Func: py.Attribute{Of: primitive, Name: "__init__"},

@@ -24,6 +24,9 @@ type Target struct {
 // Dir returns the package's folder, within the output folder.
 func Dir(library string) string { return path.Join("python", library) }
 
+// KernelsDir returns the folder whose modules the package imports, so that they can register kernels.
+func KernelsDir(library string) string { return path.Join(Dir(library), kernelsModule) }
+
 // Jobs implements [emit.Target].
 func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 	job := func(name string, module func() *py.Module) emit.Job {
@@ -113,7 +116,7 @@ func shorthandsModule(shards []emit.Shard) *py.Module {
 // packageModule gathers the public names. Those that Python has as builtins stay
 // out of __all__, so that "import *" does not displace them.
 func packageModule(lib *opgen.Library, shards []emit.Shard, modules []string) *py.Module {
-	exports := append(runtimeExports(), &py.Export{From: ".", Names: append(modules, "_methods")})
+	exports := append(runtimeExports(), &py.Export{From: ".", Names: append(modules, "_kernels", "_methods")})
 	for _, shard := range shards {
 		export := &py.Export{From: "._ops" + shard.Name}
 		for _, op := range shard.Ops {
@@ -125,6 +128,7 @@ func packageModule(lib *opgen.Library, shards []emit.Shard, modules []string) *p
 	slices.SortFunc(exports, func(a, b *py.Export) int { return py.CompareNatural(a.From, b.From) })
 
 	module := &py.Module{Comment: emit.Header, Doc: "The ops of " + lib.Name + "."}
+	importKernels := py.Attribute{Of: py.Name("_kernels"), Name: "import_kernels"}
 	var listed []string
 	for _, export := range exports {
 		export.Unlisted = map[string]bool{}
@@ -135,6 +139,6 @@ func packageModule(lib *opgen.Library, shards []emit.Shard, modules []string) *p
 		}
 		module.Body = append(module.Body, export)
 	}
-	module.Body = append(module.Body, py.All(listed))
+	module.Body = append(module.Body, py.All(listed), &py.Do{Value: &py.Call{Func: importKernels}})
 	return module
 }

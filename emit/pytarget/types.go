@@ -22,14 +22,16 @@ var kinds = map[opgen.Kind]py.Symbol{
 
 var anyType = py.Symbol{Module: "typing", Name: "Any"}
 
-func annotation(t opgen.Type) py.Type {
-	switch t.Container {
+func annotation(t opgen.Type) py.Type { return holding(t.Container, kinds[t.Kind]) }
+
+func holding(container opgen.Container, item py.Type) py.Type {
+	switch container {
 	case opgen.InTuple:
-		return &py.Generic{Of: py.Builtin("tuple"), Args: []py.Type{kinds[t.Kind], py.Ellipsis{}}}
+		return &py.Generic{Of: py.Builtin("tuple"), Args: []py.Type{item, py.Ellipsis{}}}
 	case opgen.InList:
-		return &py.Generic{Of: py.Builtin("list"), Args: []py.Type{kinds[t.Kind]}}
+		return &py.Generic{Of: py.Builtin("list"), Args: []py.Type{item}}
 	}
-	return kinds[t.Kind]
+	return item
 }
 
 // argType returns all that a caller may pass, without what a wider member implies.
@@ -81,6 +83,10 @@ func resultType(op *opgen.Op) py.Type {
 	if op.IsComm() {
 		types = append(types, native("CommHandle"))
 	}
+	return oneOrTuple(types)
+}
+
+func oneOrTuple(types []py.Type) py.Type {
 	switch len(types) {
 	case 0:
 		return py.None{}

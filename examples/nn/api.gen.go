@@ -302,7 +302,13 @@ var opCrossEntropy = &rt.Op{
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args: []rt.Arg{
 		{Name: "logits", Type: rt.TensorType, Shape: shape.List(shape.Dim("rows"), shape.Dim("classes"))},
-		{Name: "labels", Type: rt.TensorType, Elements: []rt.DType{rt.Int64}, Shape: shape.List(shape.Dim("rows"))},
+		{
+			Name:     "labels",
+			Type:     rt.TensorType,
+			Elements: []rt.DType{rt.Int64},
+			Shape:    shape.List(shape.Dim("rows")),
+			Bounds:   &[2]rt.Bound{{Number: 0.0}, {Size: shape.Sub(shape.Dim("classes"), shape.Const(1))}},
+		},
 		{Name: "reduction", Type: rt.StringType, Values: []string{"mean", "sum"}, Default: rt.ValueOf("mean")},
 	},
 	Returns: []rt.Return{{Name: "loss", Type: rt.TensorType, Shape: shape.List()}},
@@ -688,7 +694,13 @@ var opOneHot = &rt.Op{
 	Key:      "dtype",
 	Elements: []rt.DType{rt.Float32, rt.Float64},
 	Args: []rt.Arg{
-		{Name: "labels", Type: rt.TensorType, Elements: []rt.DType{rt.Int64}, Shape: shape.List(shape.Broadcast("batch"))},
+		{
+			Name:     "labels",
+			Type:     rt.TensorType,
+			Elements: []rt.DType{rt.Int64},
+			Shape:    shape.List(shape.Broadcast("batch")),
+			Bounds:   &[2]rt.Bound{{Number: 0.0}, {Size: shape.Sub(shape.Int("classes"), shape.Const(1))}},
+		},
 		{Name: "classes", Type: rt.IntType},
 		{Name: "dtype", Type: rt.DTypeType, Default: rt.ValueOf(rt.Float32)},
 	},

@@ -24,10 +24,20 @@ func Find(wanted func(name string) bool, paths ...string) ([]string, error) {
 	return f.found, nil
 }
 
+// Folders returns those that [Find] would look in, as far as they can be read.
+func Folders(paths ...string) []string {
+	f := finder{wanted: func(string) bool { return false }, seen: map[string]bool{}}
+	for _, path := range paths {
+		_ = f.visit(filepath.Clean(path)) // Find reports it
+	}
+	return f.folders
+}
+
 type finder struct {
-	wanted func(name string) bool
-	found  []string
-	seen   map[string]bool // by real path, so that links neither repeat nor loop
+	folders []string
+	wanted  func(name string) bool
+	found   []string
+	seen    map[string]bool // by real path, so that links neither repeat nor loop
 }
 
 func (f *finder) visit(path string) error {
@@ -54,6 +64,7 @@ func (f *finder) add(path, resolved string, isDir bool) error {
 		f.found = append(f.found, path)
 		return nil
 	}
+	f.folders = append(f.folders, path)
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
 		name := entry.Name()

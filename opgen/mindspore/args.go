@@ -10,7 +10,7 @@ import (
 func (o *opReader) readArgs(node yamlfile.Node) {
 	var elements []yamlfile.Node
 	for i, entry := range o.unique(node, "arg") {
-		fields := entry.Fields("dtype", "default", "prim_init", "type_cast", "arg_handler", "doc", "shape", "element", "values")
+		fields := entry.Fields("dtype", "default", "prim_init", "type_cast", "arg_handler", "doc", "shape", "element", "values", "bounds")
 		arg := &opgen.Arg{
 			Name:     entry.Key.Name,
 			Pos:      entry.Key.Pos,
@@ -25,6 +25,7 @@ func (o *opReader) readArgs(node yamlfile.Node) {
 		if name, ok := fields.Require("dtype").Text(); ok {
 			arg.Type, arg.Source.Type = parseType(name, o.report), name.Name
 		}
+		o.readBounds(arg, fields.Get("bounds"))
 		o.readCasts(arg, fields.Get("type_cast"))
 		// With no sound type, the keys below would only add false reports.
 		if o.readHandler(arg, fields.Get("arg_handler")) && arg.Type.Kind != 0 {
@@ -99,6 +100,17 @@ func (o *opReader) readValues(arg *opgen.Arg, node yamlfile.Node) {
 	} else if arg.Values = node.Names(); len(node.Items()) == 0 || len(arg.Values) > opgen.MaxArgs {
 		o.report.Errorf(node.Key.Pos, "%s lists %d values", arg.Name, len(arg.Values)).Hintf("list from 1 to %d", opgen.MaxArgs)
 		arg.Values = nil
+	}
+}
+
+func (o *opReader) readBounds(arg *opgen.Arg, node yamlfile.Node) {
+	if !node.Exists() {
+		return
+	}
+	if texts := node.Texts(); len(texts) == 2 {
+		arg.Bounds, o.bounded = []opgen.Bound{{Source: texts[0]}, {Source: texts[1]}}, true
+	} else {
+		o.report.Errorf(node.Key.Pos, "the bounds of %s must be a list of two", arg.Name).Hintf("write [low, high]")
 	}
 }
 

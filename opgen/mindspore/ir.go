@@ -15,6 +15,9 @@ type object = map[string]any
 func WriteJSON(w io.Writer, lib *opgen.Library) error {
 	ops, apis := object{}, object{}
 	for _, op := range lib.Ops {
+		if op.LeftOut {
+			continue
+		}
 		ops[op.Name] = opJSON(op)
 	}
 	for _, api := range lib.APIs {
@@ -101,6 +104,7 @@ func argJSON(arg *opgen.Arg) any {
 		"elements":    arg.Elements,
 		"like":        argName(arg.Like),
 		"shape":       exprJSON(arg.Shape),
+		"bounds":      each(arg.Bounds, func(b opgen.Bound) any { return b.Source.Name }),
 	}
 	if arg.Default != nil {
 		o["default"] = valueJSON(arg.Default)

@@ -15,6 +15,7 @@ type opReader struct {
 	op     *opgen.Op
 	report *opgen.Report
 
+	bounded  bool
 	patterns map[*opgen.Arg]opgen.Ident
 	shapes   map[*opgen.Return]opgen.Ident
 }
@@ -46,7 +47,7 @@ func readOp(entry yamlfile.Node, deprecated bool, r *opgen.Report) (*opgen.Op, y
 	o.readDispatch(fields.Get("dispatch"))
 	o.readLabels(fields.Get("labels"))
 	o.readGrads(fields.Get("grad"))
-	if o.patterns != nil || o.shapes != nil {
+	if o.patterns != nil || o.shapes != nil || o.bounded {
 		op.SetShapes(o.patterns, o.shapes, r)
 	}
 	return op, fields.Get("aclnn")

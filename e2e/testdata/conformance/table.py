@@ -23,7 +23,7 @@ CALLS = [
     *((ops.rearranged, [t(2, 3)], rest) for rest in [((1, 0), (-1, 2)), ((0, 0), (6,)), ((0, 1), (4,))]),
     *((ops.pooled, [x], (stride,)) for x in (t(2, 7, 5), t(3, 1), t(4)) for stride in (2, (3, 1), 0)),
     (ops.typed, [t(2)], (host.dtype("int32"),)),
-    *((ops.echoed, [t(1)], rest) for rest in [(), (1e30, 2**40, "sum", "", (0.1, 0.2)), (3,), (0.5, None, "max")]),
+    *((ops.echoed, [t(1)], rest) for rest in [(), (2.0**100, 2**40, "sum", "", (0.1, 0.2)), (3,), (0.5, None, "max")]),
     (ops.echoed, [t(1, dtype="int32")], ()),
     *((ops.times, [t(2, dtype=a), t(1, dtype=b)], ()) for a, b in itertools.combinations(TYPES, 2)),
     *((ops.times, [t(2, dtype=a)], (number,)) for a in ("int8", "float32", "float64") for number in (3, 0.1)),

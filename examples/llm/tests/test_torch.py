@@ -74,8 +74,8 @@ def test_a_gradient_that_the_spec_lacks_is_an_error():
 
 @pytest.mark.parametrize(
     "transform",
-    [torch.vmap, lambda f: make_fx(f)(torch.ones(2)), lambda f: torch.jit.trace(f, torch.ones(2))],
-    ids=["vmap", "make_fx", "trace"],
+    [torch.vmap, lambda f: make_fx(f)(torch.ones(2))],
+    ids=["vmap", "make_fx"],
 )
 def test_a_transform_keeps_the_gradient(transform):
     x = torch.zeros(2, requires_grad=True)

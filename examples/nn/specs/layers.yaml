@@ -42,7 +42,7 @@ cross_entropy:
   elements: [float32, float64]
   args:
     logits: {dtype: tensor, shape: "[rows, classes]"}
-    labels: {dtype: tensor, shape: "[rows]", element: int64}
+    labels: {dtype: tensor, shape: "[rows]", element: int64, bounds: [0, classes - 1]}
     reduction: {dtype: str, values: [mean, sum], default: mean, prim_init: true}
   returns:
     loss: {dtype: tensor, shape: "[]"}

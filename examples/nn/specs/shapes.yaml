@@ -92,7 +92,7 @@ one_hot:
   doc: Rows of zeros, each with a one at its label.
   elements: [float32, float64]
   args:
-    labels: {dtype: tensor, shape: "[*batch]", element: int64}
+    labels: {dtype: tensor, shape: "[*batch]", element: int64, bounds: [0, classes - 1]}
     classes: {dtype: int}
     dtype: {dtype: TypeId, default: float32}
   returns:

@@ -120,6 +120,33 @@ PyObject * _wrap__glue_adapter_AddTensorHook(PyObject * PYBINDGEN_UNUSED(dummy),
 
 
 PyObject *
+_wrap__glue_adapter_CheckOp(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    char *library;
+    char *op;
+    char *options;
+    bool hasReference;
+    PyObject *py_hasReference;
+    int64_t reference;
+    const char *keywords[] = {"library", "op", "options", "hasReference", "reference", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "sssOL", (char **) keywords, &library, &op, &options, &py_hasReference, &reference)) {
+        return NULL;
+    }
+    hasReference = (bool) PyObject_IsTrue(py_hasReference);
+    retval = adapter_CheckOp(library, op, options, hasReference, reference);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_CheckOp(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
 _wrap__glue_adapter_NewCustom(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
 {
     PyObject *py_retval;
@@ -181,6 +208,27 @@ _wrap__glue_adapter_NewPrimitive(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *a
     return py_retval;
 }
 PyObject * _wrap__glue_adapter_NewPrimitive(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
+
+
+PyObject *
+_wrap__glue_adapter_OpNames(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs)
+{
+    PyObject *py_retval;
+    int64_t retval;
+    char *library;
+    const char *keywords[] = {"library", NULL};
+
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, (char *) "s", (char **) keywords, &library)) {
+        return NULL;
+    }
+    retval = adapter_OpNames(library);
+    if (PyErr_Occurred()) {
+        return NULL;
+    }
+    py_retval = Py_BuildValue((char *) "L", retval);
+    return py_retval;
+}
+PyObject * _wrap__glue_adapter_OpNames(PyObject * PYBINDGEN_UNUSED(dummy), PyObject *args, PyObject *kwargs);
 
 
 PyObject *
@@ -828,9 +876,11 @@ static PyMethodDef _glue_functions[] = {
     {(char *) "IncRef", (PyCFunction) _wrap__glue_IncRef, METH_KEYWORDS|METH_VARARGS, "IncRef(handle)\n\ntype: handle: int64_t" },
     {(char *) "NumHandles", (PyCFunction) _wrap__glue_NumHandles, METH_NOARGS, "NumHandles()\n\n" },
     {(char *) "adapter_AddTensorHook", (PyCFunction) _wrap__glue_adapter_AddTensorHook, METH_KEYWORDS|METH_VARARGS, "adapter_AddTensorHook(tensor, function)\n\ntype: tensor: int64_t\ntype: function: int64_t" },
+    {(char *) "adapter_CheckOp", (PyCFunction) _wrap__glue_adapter_CheckOp, METH_KEYWORDS|METH_VARARGS, "adapter_CheckOp(library, op, options, hasReference, reference)\n\ntype: library: char *\ntype: op: char *\ntype: options: char *\ntype: hasReference: bool\ntype: reference: int64_t" },
     {(char *) "adapter_NewCustom", (PyCFunction) _wrap__glue_adapter_NewCustom, METH_KEYWORDS|METH_VARARGS, "adapter_NewCustom(name)\n\ntype: name: char *" },
     {(char *) "adapter_NewIdentity", (PyCFunction) _wrap__glue_adapter_NewIdentity, METH_KEYWORDS|METH_VARARGS, "adapter_NewIdentity(name)\n\ntype: name: char *" },
     {(char *) "adapter_NewPrimitive", (PyCFunction) _wrap__glue_adapter_NewPrimitive, METH_KEYWORDS|METH_VARARGS, "adapter_NewPrimitive(library, op)\n\ntype: library: char *\ntype: op: char *" },
+    {(char *) "adapter_OpNames", (PyCFunction) _wrap__glue_adapter_OpNames, METH_KEYWORDS|METH_VARARGS, "adapter_OpNames(library)\n\ntype: library: char *" },
     {(char *) "adapter_Primitive_Attach", (PyCFunction) _wrap__glue_adapter_Primitive_Attach, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Attach(_handle, object)\n\ntype: _handle: int64_t\ntype: object: int64_t" },
     {(char *) "adapter_Primitive_Attrs", (PyCFunction) _wrap__glue_adapter_Primitive_Attrs, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_Attrs(_handle)\n\ntype: _handle: int64_t" },
     {(char *) "adapter_Primitive_BpropClass", (PyCFunction) _wrap__glue_adapter_Primitive_BpropClass, METH_KEYWORDS|METH_VARARGS, "adapter_Primitive_BpropClass(_handle)\n\ntype: _handle: int64_t" },

@@ -47,6 +47,17 @@ func adapter_AddTensorHook(tensor C.longlong, function C.longlong) CGoHandle {
 	return handleFromPtr_Ptr_adapter_Removal(cret)
 }
 
+//export adapter_CheckOp
+func adapter_CheckOp(library *C.char, op *C.char, options *C.char, hasReference C.char, reference C.longlong) C.longlong {
+	defer cpython.Recover()
+	cret, __err := adapter.CheckOp(C.GoString(library), C.GoString(op), C.GoString(options), boolPyToGo(hasReference), int64(reference))
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(cret)
+}
+
 //export adapter_NewCustom
 func adapter_NewCustom(name *C.char) CGoHandle {
 	defer cpython.Recover()
@@ -68,6 +79,17 @@ func adapter_NewPrimitive(library *C.char, op *C.char) CGoHandle {
 		return handleFromPtr_Ptr_adapter_Primitive(nil)
 	}
 	return handleFromPtr_Ptr_adapter_Primitive(cret)
+}
+
+//export adapter_OpNames
+func adapter_OpNames(library *C.char) C.longlong {
+	defer cpython.Recover()
+	cret, __err := adapter.OpNames(C.GoString(library))
+	if __err != nil {
+		cpython.Raise(__err)
+		return C.longlong(0)
+	}
+	return C.longlong(cret)
 }
 
 //export adapter_Primitive_Attach

@@ -12,13 +12,12 @@ from typing import Any, Protocol, TypeVar
 from ._handles import RemovableHandle, require_callable
 from ._native import Op, Tensor
 from ._primitive import Primitive
-from ._support import add_members
+from ._support import LIBRARY, add_members
 
 Function = Callable[..., Any]
 _Function = TypeVar("_Function", bound=Function)
 
 _PACKAGE = __name__.rpartition(".")[0]
-_LIBRARY = _PACKAGE.rpartition(".")[2]
 
 _fallback_names: Op[tuple[str, ...]] = Op("", "fallbacks")
 _load_kernels: Op[None] = Op("", "load_kernels")
@@ -30,7 +29,7 @@ class _WayIn(Protocol):
 
 
 def _way_in(way: int) -> _WayIn:
-    return lambda api: lambda stub: Op(_LIBRARY, api, way, _find_fallback).shortcut(inspect.unwrap(stub))
+    return lambda api: lambda stub: Op(LIBRARY, api, way, _find_fallback).shortcut(inspect.unwrap(stub))
 
 
 # Each takes an API's name, and decorates the stub that has its signature and docstring.
@@ -41,8 +40,9 @@ as_reflected: _WayIn = _way_in(4)
 
 
 def add_tensor_methods(methods: type) -> None:
+    """Where libraries share an extension, a method stays with the first that has it."""
     for name, member in vars(methods).items():
-        if hasattr(member, "__wrapped__"):
+        if hasattr(member, "__wrapped__") and not hasattr(vars(Tensor).get(name), "__wrapped__"):
             setattr(Tensor, name, member)
     if "__eq__" in vars(Tensor) and "__ne__" not in vars(Tensor):  # or Python would negate a tensor
         add_members(Tensor, __ne__=_no_inequality)
@@ -60,8 +60,8 @@ def register_fallback(name: str, fallback: Function) -> RemovableHandle:
     before a function of that name in the package's module fallbacks.
     """
     require_callable(fallback)
-    if name not in _fallback_names(_LIBRARY):
-        raise ValueError(f"no overload of {_LIBRARY} has a fallback named {name!r}")
+    if name not in _fallback_names(LIBRARY):
+        raise ValueError(f"no overload of {LIBRARY} has a fallback named {name!r}")
     registered = _fallbacks.setdefault(name, [])
     registered.append(fallback)
     return RemovableHandle(None, lambda: registered.remove(fallback))
@@ -80,7 +80,7 @@ def _find_fallback(name: str) -> Function | None:
 
 @cache
 def _op_named(name: str) -> Op[Any]:
-    return Op(_LIBRARY, name)
+    return Op(LIBRARY, name)
 
 
 def call_op(op: str | Primitive, args: Sequence[object]) -> Any:
@@ -95,4 +95,4 @@ def call_op(op: str | Primitive, args: Sequence[object]) -> Any:
 
 def load_kernels(path: str | os.PathLike[str]) -> None:
     """Adds the kernels of a shared library, which has been compiled with this package's generated C++."""
-    _load_kernels(_LIBRARY, os.fspath(path))
+    _load_kernels(LIBRARY, os.fspath(path))

@@ -7,6 +7,8 @@ from typing import Generic, Self, TypeVar
 
 _Value = TypeVar("_Value")
 
+LIBRARY = __name__.split(".")[-2]
+
 
 def add_members(cls: type, *methods: Callable[..., object], **others: object) -> None:
     """Completes a class of the extension module."""

@@ -31,9 +31,9 @@ func SharedLibrary(config *project.Config, dest string) error {
 		Content: []byte("# " + emit.Header + "\n" + cmakeConfig),
 	})
 	linked, err := link(config.Out, flavor{
-		name: "c++",
-		file: file,
-		edge: gotool.Module + "/runtime/native",
+		name:     "c++",
+		file:     file,
+		packages: []string{gotool.Module + "/runtime/native"},
 		// With -Bsymbolic, each of several such libraries in a program keeps to its own runtime.
 		linkerFlags: []string{"-Wl,-soname," + file + ",-Bsymbolic,--no-undefined,--defsym=" + symbol + "=opgen_program"},
 	})

@@ -17,6 +17,7 @@ import (
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cxx"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/generate"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/progress"
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/frameworktarget"
 	"github.com/goopgen/go-opgen/emit/gotarget"
@@ -72,7 +73,9 @@ func CustomOps(run *generate.Run, framework frameworktarget.Framework, python, d
 		return err
 	}
 	compile := exec.Command(python, "-I", "-c", frameworks.BuildScript, string(framework), staged, filepath.Join(out, cxx.ObjectName), scratch)
-	if output, err := compile.CombinedOutput(); err != nil {
+	step := progress.Start(run.Log, "compiling for "+string(framework), 0)
+	output, err := compile.CombinedOutput()
+	if step.End(); err != nil {
 		return fmt.Errorf("compiling for %s: %w\n%s", framework, err, output)
 	}
 	if err := checkFunctions(lib, framework, python, scratch, out, run.Log); err != nil {

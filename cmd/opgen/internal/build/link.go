@@ -14,6 +14,7 @@ import (
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/progress"
 	"github.com/goopgen/go-opgen/emit"
 )
 
@@ -25,7 +26,7 @@ const mainDir = "opgen_extension"
 type flavor struct {
 	name        string // its key in the cache
 	file        string
-	edge        string // the package through which C enters
+	packages    []string // beside the library: the edge through which C enters, and any bundled libraries
 	tag         string
 	env         []string
 	linkerFlags []string
@@ -41,29 +42,37 @@ type builder struct {
 	flags   []string
 }
 
-// link returns the library under the flavor's file name, and any that must lie beside it.
-func link(out string, f flavor) (map[string][]byte, error) {
-	out, err := filepath.Abs(out)
-	if err != nil {
-		return nil, err
+// newBuilder holds the flavor's scratch folder until unlock is called.
+func newBuilder(out string, f flavor) (b *builder, unlock func(), err error) {
+	if out, err = filepath.Abs(out); err != nil {
+		return nil, nil, err
 	}
 	scratch, err := cache.Path("extensions", out, f.name)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	unlock, err := lockScratch(scratch)
+	if unlock, err = lockScratch(scratch); err != nil {
+		return nil, nil, err
+	}
+	b = &builder{Go: gotool.Go{Dir: out, Env: f.env}, scratch: scratch, overlay: map[string]string{}}
+	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags=" + f.tag, "-buildvcs=false"}
+	if err := b.prepareModule(); err != nil {
+		unlock()
+		return nil, nil, err
+	}
+	return b, unlock, nil
+}
+
+// link returns the library under the flavor's file name, and any that must lie beside it.
+func link(out string, f flavor) (map[string][]byte, error) {
+	f.env = append(f.env, "CGO_ENABLED=1")
+	b, unlock, err := newBuilder(out, f)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-
-	b := builder{Go: gotool.Go{Dir: out}, scratch: scratch, overlay: map[string]string{}}
-	b.Env = append([]string{"CGO_ENABLED=1"}, f.env...)
-	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags=" + f.tag, "-buildvcs=false"}
-	if err := b.prepareModule(); err != nil {
-		return nil, err
-	}
-	if err := b.prepareMain(f.edge); err != nil {
+	defer progress.Start(os.Stderr, "building with Go", 0).End()
+	if err := b.prepareMain(f.packages); err != nil {
 		return nil, err
 	}
 	files, err := b.splitOffCuda()
@@ -74,7 +83,7 @@ func link(out string, f flavor) (map[string][]byte, error) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		defer os.Remove(b.path(name))
 		flags = append(flags, "-l:"+name, "-Wl,-rpath,$ORIGIN")
-		b.Env = append(b.Env, "LIBRARY_PATH="+strings.TrimSuffix(scratch+":"+os.Getenv("LIBRARY_PATH"), ":"))
+		b.Env = append(b.Env, "LIBRARY_PATH="+strings.TrimSuffix(b.scratch+":"+os.Getenv("LIBRARY_PATH"), ":"))
 	}
 	library := b.path("library.so")
 	ldflags := "-ldflags=-w '-extldflags=" + strings.Join(flags, " ") + "'"
@@ -157,14 +166,14 @@ func (b *builder) prepareModule() error {
 	return errors.Join(os.WriteFile(b.path("go.mod"), goMod, 0o666), os.WriteFile(b.path("go.sum"), goSum, 0o666))
 }
 
-func (b *builder) prepareMain(edge string) error {
+func (b *builder) prepareMain(packages []string, body ...jen.Code) error {
 	importPath, err := b.run("list", "-find", ".")
 	if err != nil {
 		return err
 	}
 	main := jen.NewFile("main")
-	main.Anon(importPath, edge)
-	main.Func().Id("main").Params().Block()
+	main.Anon(append(packages, importPath)...)
+	main.Func().Id("main").Params().Block(body...)
 	b.overlay[filepath.Join(b.Dir, mainDir, "main.go")] = b.path("main.go")
 	return main.Save(b.path("main.go"))
 }

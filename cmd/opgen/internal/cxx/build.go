@@ -15,9 +15,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/progress"
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/cpptarget"
 	"github.com/goopgen/go-opgen/internal/filetree"
@@ -53,18 +55,18 @@ func isCpp(name string) bool {
 
 // Build brings the object in the output folder up to date. If that fails, or
 // the config has no kernels, it removes the object, so that Go cannot link
-// kernels that are stale.
-func Build(config *project.Config, kernels []string, log io.Writer, verbose bool) error {
+// kernels that are stale. It returns the files that the compilers have read, other than generated ones.
+func Build(config *project.Config, kernels []string, log io.Writer, verbose bool) (read []string, err error) {
 	unlock, err := emit.Lock(config.Out)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer unlock()
 
 	path := filepath.Join(config.Out, ObjectName)
 	old, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return nil, err
 	}
 	ours := bytes.Contains(old, []byte(emit.KernelsSymbol(&opgen.Library{})))
 	var object []byte
@@ -72,19 +74,19 @@ func Build(config *project.Config, kernels []string, log io.Writer, verbose bool
 	case len(config.Kernels) == 0:
 		err = nil
 	case len(old) > 0 && !ours:
-		return fmt.Errorf("%s was not written by opgen, so it will not be replaced", path)
+		return nil, fmt.Errorf("%s was not written by opgen, so it will not be replaced", path)
 	default:
-		if object, err = compileAll(config, kernels, log, verbose); err == nil {
-			return emit.Replace(path, object)
+		if object, err = compileAll(config, kernels, log, verbose, &read); err == nil {
+			return read, emit.Replace(path, object)
 		}
 	}
 	if ours {
 		err = errors.Join(err, os.Remove(path))
 	}
-	return err
+	return read, err
 }
 
-func compileAll(config *project.Config, kernels []string, log io.Writer, verbose bool) ([]byte, error) {
+func compileAll(config *project.Config, kernels []string, log io.Writer, verbose bool, read *[]string) ([]byte, error) {
 	includes, err := filepath.Abs(filepath.Join(config.Out, cpptarget.Dir))
 	if err != nil {
 		return nil, err
@@ -112,8 +114,10 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 	results := make([]compiled, len(sources))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	step := progress.Start(log, "compiling", len(sources))
 	for i, source := range sources {
 		group.Go(func() (err error) {
+			defer step.Advance()
 			if isCuda(source) {
 				results[i], err = nvcc.compile(source)
 			} else {
@@ -123,6 +127,7 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 		})
 	}
 	err = group.Wait()
+	step.End()
 
 	var objects []string
 	for i, result := range results {
@@ -131,6 +136,7 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 		}
 		fmt.Fprint(log, result.log)
 		objects = append(objects, result.object)
+		*read = append(*read, slices.DeleteFunc(result.read, func(path string) bool { return strings.HasPrefix(path, includes+string(filepath.Separator)) })...)
 	}
 	if err != nil {
 		return nil, err

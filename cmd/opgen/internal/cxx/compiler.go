@@ -3,6 +3,7 @@ package cxx
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,7 +61,8 @@ func (c *compiler) run(args ...string) (string, error) {
 type compiled struct {
 	object string
 	log    string
-	fresh  bool // it was not in the cache
+	read   []string // the source and all that it includes
+	fresh  bool     // it was not in the cache
 }
 
 func (c *compiler) compile(source string) (compiled, error) {
@@ -70,7 +72,8 @@ func (c *compiler) compile(source string) (compiled, error) {
 	}
 	result, record, depfile := compiled{object: stem + ".o"}, stem+".json", stem+".d"
 	if entry := cache.Load(record, c.inputs, &c.digests); entry != nil {
-		result.log = entry.Log
+		delete(entry.Files, result.object)
+		result.log, result.read = entry.Log, slices.Collect(maps.Keys(entry.Files))
 		return result, nil
 	}
 
@@ -90,7 +93,7 @@ func (c *compiler) compile(source string) (compiled, error) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(c.dir, path)
 		}
-		entry.Files[path] = c.digests.Of(path)
+		entry.Files[path], result.read = c.digests.Of(path), append(result.read, path)
 		if info, err := os.Stat(path); err != nil || info.ModTime().After(started) {
 			entry.Files[path] = "" // saved during the compile, so the object may be of either version
 		}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cxx"
 	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/internal/filetree"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 	"github.com/goopgen/go-opgen/project"
@@ -20,10 +22,13 @@ var ErrReported = errors.New("the input has errors")
 
 // A Run is one use of the generator.
 type Run struct {
-	Config  *project.Config
-	Report  *opgen.Report // it may already hold the config's diagnostics
-	Log     io.Writer
-	Verbose bool
+	Config      *project.Config
+	Report      *opgen.Report // it may already hold the config's diagnostics
+	Diagnostics io.Writer     // gets the report
+	Log         io.Writer     // gets all else
+	Verbose     bool
+
+	Inputs []string // the files and folders that have been read, but for the config
 }
 
 // Load reads and checks the library, and logs its diagnostics.
@@ -41,24 +46,29 @@ func (r *Run) LoadQuietly() (*opgen.Library, error) {
 		return r.Load()
 	}
 	var log strings.Builder
-	lib, err := (&Run{Config: r.Config, Report: &opgen.Report{Strict: r.Report.Strict, Quiet: r.Report.Quiet}, Log: &log}).Load()
+	lib, err := (&Run{Config: r.Config, Report: &opgen.Report{Strict: r.Report.Strict, Quiet: r.Report.Quiet}, Diagnostics: &log}).Load()
 	if err != nil {
-		fmt.Fprint(r.Log, &log)
+		fmt.Fprint(r.Diagnostics, &log)
 	}
 	return lib, err
 }
 
 func (r *Run) readSpecs() ([]*opgen.File, error) {
+	r.Inputs = filetree.Folders(slices.Concat(r.Config.Specs, r.Config.Kernels)...)
 	if r.Report.Errors() > 0 {
-		fmt.Fprint(r.Log, r.Report)
+		fmt.Fprint(r.Diagnostics, r.Report)
 		return nil, ErrReported
 	}
-	return yamlfile.Read(r.Config.Specs...)
+	specs, err := yamlfile.Read(r.Config.Specs...)
+	for i := 0; i < len(specs) && err == nil; i++ {
+		r.Inputs = append(r.Inputs, specs[i].Path)
+	}
+	return specs, err
 }
 
 func (r *Run) load(specs []*opgen.File) (*opgen.Library, error) {
 	lib := r.Config.Load(specs, r.Report)
-	if fmt.Fprint(r.Log, r.Report); lib == nil {
+	if fmt.Fprint(r.Diagnostics, r.Report); lib == nil {
 		return nil, ErrReported
 	}
 	return lib, nil
@@ -82,16 +92,19 @@ func (r *Run) Generate() error {
 	if err != nil {
 		return err
 	}
+	r.Inputs = append(r.Inputs, kernels...)
 	if err := r.writeSources(specs); err != nil {
 		return err
 	}
-	return cxx.Build(r.Config, kernels, r.Log, r.Verbose)
+	headers, err := cxx.Build(r.Config, kernels, r.Log, r.Verbose)
+	r.Inputs = append(r.Inputs, headers...)
+	return err
 }
 
 func (r *Run) writeSources(specs []*opgen.File) error {
 	last := newMemo(r.Config, r.Report, specs)
 	if log, ok := last.upToDate(); ok {
-		fmt.Fprint(r.Log, log)
+		fmt.Fprint(r.Diagnostics, log)
 		return nil
 	}
 	files, err := r.render(specs)
@@ -128,7 +141,13 @@ func (r *Run) Check(diff io.Writer) error {
 		return err
 	}
 	for _, change := range changes {
-		fmt.Fprint(diff, change.Unified())
+		if r.Report.JSON {
+			stale := opgen.Report{JSON: true}
+			stale.Errorf(opgen.Pos{File: &opgen.File{Path: filepath.Join(r.Config.Out, change.Path)}, Line: 1, Col: 1}, "the file is stale").Hintf("run go generate")
+			fmt.Fprint(diff, &stale)
+		} else {
+			fmt.Fprint(diff, change.Unified())
+		}
 	}
 	return fmt.Errorf("the output in %s is stale: run go generate", r.Config.Out)
 }

@@ -1,7 +1,7 @@
 package generate
 
 import (
-	"fmt"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"sync"
@@ -38,9 +38,11 @@ func newMemo(config *project.Config, report *opgen.Report, specs []*opgen.File) 
 		return nil
 	}
 
-	settings := *config
-	settings.Name.Pos = opgen.Pos{}
-	inputs := []string{here, fmt.Sprintf("%#v %t", settings, report.Strict), report.String()}
+	settings, err := json.Marshal([]any{config, report.Strict, report.JSON})
+	if err != nil {
+		return nil
+	}
+	inputs := []string{here, string(settings), report.String()}
 	return &memo{path, out, sync.OnceValue(func() string {
 		for _, spec := range specs {
 			inputs = append(inputs, spec.Path, cache.Digest(spec.Text))

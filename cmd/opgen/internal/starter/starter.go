@@ -70,7 +70,7 @@ func Create(options Options, log io.Writer) error {
 		}
 	}
 
-	run := generate.Run{Report: new(opgen.Report), Log: log}
+	run := generate.Run{Report: new(opgen.Report), Log: log, Diagnostics: log}
 	if run.Config, err = project.ReadConfig(filepath.Join(options.Dir, project.ConfigName), run.Report); err != nil {
 		return err
 	}
@@ -81,11 +81,16 @@ func Create(options Options, log io.Writer) error {
 		return err
 	}
 	fmt.Fprintf(log, `Started %s in %s. There, run:
-  go generate          after a change to specs/
-  go test
-  go tool opgen build  for Python: PYTHONPATH=build python3 -c "import %[1]s"
+  go generate         after a change to specs/
+  go tool opgen test  to check the kernels
+  pip install .       for Python
 `, name, options.Dir)
 	return nil
+}
+
+var adviceIfKept = map[string]string{
+	".gitignore":     "add /build/, /dist/ and *.syso to it",
+	"pyproject.toml": `for pip to build the library, give it build-backend = "build_backend" and backend-path = ["python"]`,
 }
 
 // plan returns the files to write, by path, unless one of them exists.
@@ -97,8 +102,8 @@ func plan(dir, name string, log io.Writer) (map[string][]byte, error) {
 		}
 		path := filepath.Join(dir, strings.TrimSuffix(strings.TrimPrefix(source, "files/"), ".txt"))
 		if _, err := os.Lstat(path); err == nil {
-			if filepath.Base(path) == ".gitignore" {
-				fmt.Fprintf(log, "%s is left as it is; add /build/ and *.syso to it.\n", path)
+			if advice, optional := adviceIfKept[filepath.Base(path)]; optional {
+				fmt.Fprintf(log, "%s is left as it is; %s.\n", path, advice)
 				return nil
 			}
 			return fmt.Errorf("%s exists, and init overwrites nothing", path)

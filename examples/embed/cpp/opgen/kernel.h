@@ -84,9 +84,11 @@ class Registration {
  public:
   /// pick returns the function for a TypeTag.
   template <class Pick>
-  Registration(const char* source, Pick pick) {
-    OpgenKernel* entry = entries_;
-    (Add<Elements>(*entry++, source, pick(TypeTag<Elements>())), ...);
+  Registration([[maybe_unused]] const char* source, [[maybe_unused]] Pick pick) {
+    if constexpr (!std::is_base_of_v<LeftOut, Op>) {
+      OpgenKernel* entry = entries_;
+      (Add<Elements>(*entry++, source, pick(TypeTag<Elements>())), ...);
+    }
   }
 
  private:

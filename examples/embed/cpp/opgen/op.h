@@ -15,6 +15,9 @@
 
 namespace opgen {
 
+/// A base of an op that a selective build leaves out. Its kernels are parsed, but not built.
+struct LeftOut {};
+
 /// Thrown when a service of the host fails. The host has the details.
 struct HostError : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -2,6 +2,7 @@
 
 """The ops of smooth_ops."""
 
+from . import _kernels as _kernels
 from . import _methods as _methods
 from . import devices
 from ._autograd import enable_grad, grad, no_grad
@@ -79,3 +80,4 @@ __all__ = [
     "uint32",
     "uint64",
 ]
+_kernels.import_kernels()

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ._comm import start
 from ._handles import RemovableHandle, lend, require_callable
 from ._native import DType, Op, glue
+from ._support import LIBRARY
 
 Function = Callable[..., Any]
 
@@ -26,10 +27,10 @@ class Layout(NamedTuple):
     copy: bool = False  # look at a contiguous copy of the base
 
 
-def _find(op: object) -> Op[object]:
-    found = getattr(op, "_op", None)
+def find_op(op: object) -> Op[object]:
+    found = Op(LIBRARY, op) if isinstance(op, str) else getattr(op, "_op", None)
     if not isinstance(found, Op):
-        raise TypeError(f"expected a generated function or primitive class, not {op!r}")
+        raise TypeError(f"expected a generated function or primitive class, or the name of an op, not {op!r}")
     return found
 
 
@@ -37,7 +38,7 @@ def register_kernel(
     op: object, kernel: Function, *, device: str = "cpu", dtypes: Iterable[DType] = (), with_attrs: bool = False
 ) -> RemovableHandle:
     """
-    Gives a generated function or class a kernel, which comes before those in Go or C++.
+    Gives an op, by its function, class or name, a kernel, which comes before those in Go or C++.
 
     The kernel takes all args, and returns the results that are not in place, as
     tensors or arrays. With no dtypes it serves all. With with_attrs, its first
@@ -46,7 +47,7 @@ def register_kernel(
     The kernel of a view returns a Layout for each tensor, and serves all devices.
     That of a comm op returns one more value: a function that waits for its work.
     """
-    found = _find(op)
+    found = find_op(op)
     require_callable(kernel)
     run = (lambda attrs, *args: kernel(dict(attrs), *args)) if with_attrs else kernel
     if _is_comm(found.library, found.name):
@@ -59,8 +60,8 @@ def register_kernel(
 
 
 def register_bprop(op: object, bprop: Function) -> RemovableHandle:
-    """Gives a generated function or class a gradient, bprop(*args, out, dout), which comes before any other."""
-    found = _find(op)
+    """Gives an op a gradient, bprop(*args, out, dout), which comes before any other."""
+    found = find_op(op)
     require_callable(bprop)
     removal = lend(lambda key: glue.adapter_RegisterBprop(found.library, found.name, key), bprop)
     registered = _bprops.setdefault((found.library, found.name), [])

@@ -2,6 +2,7 @@
 
 """The ops of nn_ops."""
 
+from . import _kernels as _kernels
 from . import _methods as _methods
 from . import devices, functional, inner_prim
 from ._autograd import enable_grad, grad, no_grad
@@ -183,3 +184,4 @@ __all__ = [
     "uint32",
     "uint64",
 ]
+_kernels.import_kernels()

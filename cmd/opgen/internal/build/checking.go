@@ -1,0 +1,32 @@
+package build
+
+import (
+	"os"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/progress"
+)
+
+// CheckingProgram links a generated Go package with opcheck.Main, and returns the program's path in the cache.
+func CheckingProgram(out string) (string, error) {
+	b, unlock, err := newBuilder(out, flavor{name: "opcheck"})
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	var drivers []string
+	if cgo, err := b.Run("env", "CGO_ENABLED"); err != nil {
+		return "", err
+	} else if cgo == "1" {
+		drivers = []string{gotool.Module + "/runtime/cuda", gotool.Module + "/runtime/ascend"}
+	}
+	if err := b.prepareMain(drivers, jen.Qual(gotool.Module+"/runtime/opcheck", "Main").Call()); err != nil {
+		return "", err
+	}
+	defer progress.Start(os.Stderr, "building with Go", 0).End()
+	program := b.path("check.exe")
+	_, err = b.run("build", "-ldflags=-w", "-o", program, "./"+mainDir)
+	return program, err
+}

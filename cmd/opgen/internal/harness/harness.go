@@ -1,0 +1,99 @@
+// Package harness builds a library into a process of its own, which checks or surveys its ops.
+package harness
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/build"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
+	"github.com/goopgen/go-opgen/emit/pytarget"
+	"github.com/goopgen/go-opgen/project"
+	"github.com/goopgen/go-opgen/runtime/opcheck"
+)
+
+// A Harness is the command of such a process, up to its options.
+type Harness []string
+
+// Build needs the library to be generated. The process is a Go program, unless python or
+// references is given, or the library has kernels in Python.
+func Build(config *project.Config, python, references string) (Harness, error) {
+	name := config.Name.Name
+	_, err := os.Stat(filepath.Join(config.Out, pytarget.KernelsDir(name)))
+	if python == "" && references == "" && err != nil {
+		program, err := build.CheckingProgram(config.Out)
+		return Harness{program, name}, err
+	}
+	if python == "" {
+		python = "python3"
+	}
+	interpreter, err := build.FindPython(python)
+	if err != nil {
+		return nil, err
+	}
+	out, err := filepath.Abs(config.Out)
+	if err != nil {
+		return nil, err
+	}
+	dest, err := cache.Path("packages", out, interpreter.Executable)
+	if err != nil {
+		return nil, err
+	}
+	cache.Trim(dest)
+	const script = "import importlib, sys; sys.path.insert(0, sys.argv.pop(1)); importlib.import_module(sys.argv.pop(1))._main()"
+	return Harness{interpreter.Executable, "-u", "-c", script, dest, name + ".testing", references}, build.Extension(config, interpreter, dest)
+}
+
+// Run passes on each event that ends an op. A crash is that op's failure, and a new process takes up the rest.
+func (h Harness) Run(ops []string, options opcheck.Options, printed io.Writer, finished func(opcheck.Event)) error {
+	options.Journal = true
+	for len(ops) > 0 {
+		var running *opcheck.Failure
+		err := h.follow(ops, options, printed, func(event opcheck.Event) {
+			if running = event.Starting; running == nil {
+				ops = ops[1:]
+				finished(event)
+			}
+		})
+		if running == nil {
+			return err
+		}
+		running.Problem = fmt.Sprintf("it ends the process (%v)", err)
+		finished(opcheck.Event{Report: &opcheck.Report{Op: ops[0], Failure: running}})
+		ops = ops[1:]
+	}
+	return nil
+}
+
+func (h Harness) follow(ops []string, options opcheck.Options, printed io.Writer, each func(opcheck.Event)) error {
+	encoded, err := json.Marshal(options)
+	if err != nil {
+		return err
+	}
+	cmd := exec.Command(h[0], slices.Concat(h[1:], []string{string(encoded)}, ops)...)
+	cmd.Stderr, cmd.Env = os.Stderr, append(cmd.Environ(), "GOTRACEBACK=none") // the case says more than a Go stack around C++
+	output, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return err
+	}
+	for lines := bufio.NewReader(output); ; {
+		line, readErr := lines.ReadString('\n')
+		text, event, parseErr := opcheck.ParseEvent(line)
+		if fmt.Fprint(printed, text); event != (opcheck.Event{}) && parseErr == nil {
+			each(event)
+		}
+		if err = errors.Join(err, parseErr); readErr != nil {
+			return errors.Join(cmd.Wait(), err)
+		}
+	}
+}
