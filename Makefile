@@ -1,8 +1,8 @@
 PYTHON ?= python3
-SLOW ?= Corpus|Devices|Frameworks
+SLOW ?= Corpus|Devices|Frameworks|Shipping
 
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
-TORCH := torch==2.16.0 ninja
+TORCH := torch==2.16.0
 TVM_FFI := apache-tvm-ffi==0.1.16
 mindspore := mindspore==2.7.0
 paddle := paddlepaddle==3.3.1 setuptools
@@ -34,9 +34,11 @@ test: $(MODULES) embed
 	cd examples/embed && $(EMBEDDING) && go test -count=1 -race ./...
 	for tests in $(MODULES:%=%/tests) examples/nn/device_tests; do pytest -q $$tests || exit; done
 
-test-slow: examples/nn $(VENV)/torch $(BUILD)/mindspore-venv/ready $(BUILD)/paddle-venv/ready $(CUDA_BIN)/nvcc
+test-slow: examples/nn $(VENV)/torch $(BUILD)/mindspore-venv/ready $(BUILD)/paddle-venv/ready $(CUDA_BIN)/nvcc \
+		$(BUILD)/python3.11/bin/python $(BUILD)/python3.13/bin/python
 	pytest -q examples/nn/torch_tests
 	MINDSPORE_PYTHON=$(BUILD)/mindspore-venv/bin/python PADDLE_PYTHON=$(BUILD)/paddle-venv/bin/python \
+		CP311_PYTHON=$(BUILD)/python3.11/bin/python CP313_PYTHON=$(BUILD)/python3.13/bin/python \
 		TORCH_PYTHON=$(VENV)/bin/python REAL_NVCC=$(CUDA_BIN)/nvcc \
 		go test -count=1 -tags slow -timeout 45m -v -run '$(SLOW)' ./e2e
 
@@ -89,6 +91,10 @@ $(BUILD)/%-venv/ready: requirements.txt
 	test -d $(@D) || $(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet $($*) $$(grep '^pytest==' $<)
 	touch $@
+
+# Wheels are tested on these. Each is the machine's own, pyenv's, or else conda-forge's.
+$(BUILD)/python%/bin/python:
+	PYENV_VERSION=$* python$* -m venv $(BUILD)/python$* || micromamba create --yes --quiet -p $(BUILD)/python$* -c conda-forge python=$*
 
 $(CUDA_BIN)/nvcc: | $(VENV)/ready
 	$(VENV)/bin/pip install --quiet --target $(BUILD)/cuda $(CUDA)

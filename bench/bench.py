@@ -11,6 +11,7 @@ import custom_ops
 import generation
 import gpu_launches
 import paddle_step
+import rebuild
 from measure import Table
 
 
@@ -25,6 +26,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             generation.measure(table, opgen, corpus / "mindspore", os.environ.get("MINDSPORE_GENERATOR"), Path(scratch))
             paddle_step.measure(table, opgen, corpus / "paddle", os.environ.get("PADDLE_GENERATOR"), Path(scratch))
+            rebuild.measure(table, opgen, corpus / "mindspore", Path(scratch))
     else:
         table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
     arrays.measure(table)

@@ -45,9 +45,10 @@ func TestDevicesOnStandIns(t *testing.T) {
 	f.run(opgen, "build", "--python", "python")
 	t.Log(f.run("pytest", "-q", "device_tests"))
 	f.run("pytest", "-q", "test_extra.py")
-	if output := f.run("go", "test", "-race", "-v", "."); strings.Contains(output, "SKIP") {
+	if output := f.run("go", "test", "-race", "-v", "-skip", "Kernels", "."); strings.Contains(output, "SKIP") {
 		t.Error(output)
 	}
+	f.expect(f.run(opgen, "test", "--cases", "40"), "matmul: 40 cases on cpu, gpu, ascend; gradients")
 	for _, device := range []string{"gpu:1", "ascend"} {
 		f.expect(f.run("go", "run", "./cmd/train", device), "99 0.1")
 	}
@@ -141,4 +142,14 @@ except RuntimeError as error:
 	if compiled := listed("compiled", f.run(opgen, "generate", "-v")); len(compiled) != 2 || !strings.HasSuffix(compiled[0], "rows.cu") {
 		t.Errorf("an edit to a header compiled %q", compiled)
 	}
+}
+
+func TestDevicesSkeletonsCompileWithTheRealNvcc(t *testing.T) {
+	f := awkwardLibrary(t)
+	useRealNvcc(t)
+	for _, op := range awkwardNames {
+		f.run(opgen, "scaffold", op, "--device", "gpu")
+	}
+	f.run(opgen, "docs")
+	f.expect(f.read("docs/reference/README.md"), "(ops/paddled.md) | – | float32, float64 | – |")
 }

@@ -13,7 +13,7 @@ import (
 
 var frameworks = []string{"torch", "paddle", "mindspore"}
 
-// pythonWith returns an interpreter that has a framework and pytest.
+// pythonWith returns an interpreter that has a framework and pytest, or is of a version such as cp311.
 func pythonWith(t *testing.T, framework string) string {
 	t.Helper()
 	variable := strings.ToUpper(framework) + "_PYTHON"

@@ -13,17 +13,20 @@ func TestGettingStartedAsWritten(t *testing.T) {
 	page, err := os.ReadFile("../docs/getting-started.md")
 	f := newFolder(t)
 	f.check(err)
-	f.run(opgen, "init", "my_ops")
+	// One script has all the page's steps, so that cd lasts. Only the first runs in the checkout.
+	script := "export GOBIN=$PWD/bin; export PATH=$GOBIN:$PATH; unset PYTHONPATH\n"
+	for i, step := range regexp.MustCompile("(?s)(?:`([^`]+)`:\n\n```(?:yaml|cpp|python)|```sh)\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
+		switch file, text := step[1], step[2]; {
+		case i == 0:
+			script += "(cd \"$0\"\n" + text + ")\n"
+		case file != "":
+			script += "cat > " + file + " <<'END'\n" + text + "END\n"
+		default:
+			script += text
+		}
+	}
+	f.expect(f.run("sh", "-ec", script, checkout), "ok    dot: 200 cases on cpu; gradients", "[50.0, 250.0]\n[[20.0, 40.0], [60.0, 80.0]]", "my_ops-0.1.0-cp3")
 	f = f.in("my_ops")
-	f.run("env", "CGO_ENABLED=0", "go", "test")
-	for _, file := range regexp.MustCompile("(?s)Write `([^`]+)`:\n\n```\\w+\n(.*?)```").FindAllSubmatch(page, -1) {
-		f.write(string(file[1]), string(file[2]))
-	}
-	var output string
-	for _, script := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(page, -1)[2:] {
-		output += f.run("sh", "-ec", string(script[1]))
-	}
-	f.expect(output, "[ 50. 250.]")
 	f.run("go", "tool", "opgen", "generate", "--check")
 	_, stderr := f.exits(1, opgen, "init")
 	f.expect(stderr, "init overwrites nothing")

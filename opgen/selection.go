@@ -66,12 +66,17 @@ func (l *Library) Select(s Selection, r *Report) {
 }
 
 func (l *Library) leaveOut(kept map[*Op]bool, dropped func(*API) bool) {
-	for _, op := range l.Ops {
-		op.LeftOut = !kept[op] && !op.Deprecated
-	}
-	l.APIs = slices.DeleteFunc(l.APIs, dropped)
 	for _, api := range l.APIs {
 		api.Aliases = slices.DeleteFunc(api.Aliases, dropped)
+	}
+	l.APIs = slices.DeleteFunc(l.APIs, dropped)
+	for _, op := range l.Ops {
+		op.LeftOut = !kept[op]
+	}
+	for _, api := range l.APIs {
+		for _, overload := range api.Overloads {
+			overload.Op.LeftOut = false // an old call form stays with its API
+		}
 	}
 	l.numberGradientSlots()
 }

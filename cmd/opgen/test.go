@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -36,6 +37,7 @@ A failure prints the smallest case that was found, and the command that repeats 
 	flags.Uint64Var(&options.Seed, "seed", 0, "a `number` that picks the cases")
 	flags.StringVar(&options.Case, "case", "", "run only this `case`, as a failure has printed it")
 	flags.StringSliceVar(&options.Devices, "device", nil, "the `devices` to run on (default: the first of each kind here)")
+	timeout := flags.Duration("timeout", time.Minute, "the longest that one case may take; 0 means no limit")
 	references := flags.String("reference", "", "a Python `file` whose functions, named after ops, give the right results")
 	python := flags.String("python", "", "run in this Python `executable` (default: in Go, or python3 where Python is needed)")
 
@@ -61,6 +63,7 @@ A failure prints the smallest case that was found, and the command that repeats 
 		if err != nil {
 			return err
 		}
+		h.Timeout = *timeout
 		var passed, failed int
 		err = h.Run(opNames(ops), options, os.Stdout, func(event opcheck.Event) {
 			event.Report.Command = repeatCommand(flags)

@@ -7,7 +7,10 @@ import (
 	"github.com/goopgen/go-opgen/emit/golden"
 	"github.com/goopgen/go-opgen/project"
 	rt "github.com/goopgen/go-opgen/runtime"
+	"github.com/goopgen/go-opgen/runtime/opcheck"
 )
+
+func TestKernels(t *testing.T) { opcheck.Test(t, Library, opcheck.Options{Cases: 30}) }
 
 func TestGeneratedCodeIsCurrent(t *testing.T) {
 	files, err := project.Generate("opgen.yaml")

@@ -117,11 +117,10 @@ func (o opReader) readCommon(f yamlfile.Fields) {
 		}
 	}
 	if node := f.Get("infer_meta"); node.Exists() {
-		others := []string{"spmd_rule", "local_shape", "global_shape"}
-		f := node.Fields(append([]string{"func", "param"}, others...)...)
+		f := node.Fields("func", "param", "spmd_rule", "local_shape", "global_shape")
 		o.InferMeta = &InferMeta{Params: paramList(f.Get("param"))}
 		parse(text(f.Require("func")), "UnchangedInferMeta", o.report, func(p *parser) { o.InferMeta.Func = p.qualifiedName() })
-		for _, key := range others {
+		for _, key := range []string{"spmd_rule", "local_shape", "global_shape"} {
 			if value := f.Get(key); value.Exists() {
 				o.InferMeta.Others = append(o.InferMeta.Others, Setting{key, value.String()})
 			}

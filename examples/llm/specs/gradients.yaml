@@ -26,7 +26,7 @@ mul:
 silu:
   <<: *internal
   doc: The SiLU, or its first or second derivative.
-  args: {x: {dtype: tensor}, order: {dtype: int}}
+  args: {x: {dtype: tensor}, order: {dtype: int, bounds: [0, 2]}}
   grad: {x: "mul(dout, silu(x, order + 1))"}
 
 unit_rms:
@@ -36,23 +36,23 @@ unit_rms:
 
 unit_rms_grad:
   <<: *internal
-  args: {g: {dtype: tensor}, x: {dtype: tensor}, eps: {dtype: float}}
+  args: {g: &like_x {dtype: tensor, shape: x}, x: {dtype: tensor}, eps: {dtype: float}}
   grad:
     g: unit_rms_grad(dout, x, eps)
     x: unit_rms_double_grad(dout, g, x, eps)
 
 unit_rms_double_grad:
   <<: *internal
-  args: {u: {dtype: tensor}, g: {dtype: tensor}, x: {dtype: tensor}, eps: {dtype: float}}
+  args: {u: *like_x, g: *like_x, x: {dtype: tensor}, eps: {dtype: float}}
 
 move_rows:
   <<: *internal
   doc: So many rows of zeros, but for a count of those of x.
   args:
     x: {dtype: tensor, shape: "[*batch, n, width]"}
-    source: {dtype: int}
-    target: {dtype: int}
-    count: {dtype: int}
+    source: {dtype: int, bounds: [0, n - count]}
+    target: {dtype: int, bounds: [0, rows - count]}
+    count: {dtype: int, bounds: [0, "min(n, rows)"]}
     rows: {dtype: int}
   returns:
     out: {dtype: tensor, shape: "[*batch, rows, width]"}

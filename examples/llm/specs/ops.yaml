@@ -58,7 +58,7 @@ update_cache_:
   args:
     cache: {dtype: tensor, shape: "[...batch, capacity, width]"}
     values: {dtype: tensor, shape: "[...batch, n, width]"}
-    position: {dtype: int}
+    position: {dtype: int, bounds: [0, capacity - n]}
   returns:
     out: {dtype: tensor, inplace: cache}
   grad:

@@ -76,7 +76,11 @@ func (d *differ) results(m match) {
 }
 
 func (s side) element(r *opgen.Return) string {
-	return cmp.Or(string(r.Element), "that of "+s.name(cmp.Or(r.Like, s.Key)))
+	source := []*opgen.Arg{cmp.Or(r.Like, s.Key)}
+	if i := slices.IndexFunc(s.Groups, func(group []*opgen.Arg) bool { return slices.Contains(group, source[0]) }); i >= 0 {
+		source = s.Groups[i]
+	}
+	return cmp.Or(string(r.Element), "that of "+slices.Min(spelled(source, s.name)))
 }
 
 func (d *differ) gradients(m match) {

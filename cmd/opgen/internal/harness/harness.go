@@ -3,14 +3,17 @@ package harness
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/build"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
@@ -19,17 +22,20 @@ import (
 	"github.com/goopgen/go-opgen/runtime/opcheck"
 )
 
-// A Harness is the command of such a process, up to its options.
-type Harness []string
+// A Harness starts such a process.
+type Harness struct {
+	command []string      // up to its options
+	Timeout time.Duration // for one case; zero means none
+}
 
 // Build needs the library to be generated. The process is a Go program, unless python or
 // references is given, or the library has kernels in Python.
-func Build(config *project.Config, python, references string) (Harness, error) {
+func Build(config *project.Config, python, references string) (*Harness, error) {
 	name := config.Name.Name
 	_, err := os.Stat(filepath.Join(config.Out, pytarget.KernelsDir(name)))
 	if python == "" && references == "" && err != nil {
 		program, err := build.CheckingProgram(config.Out)
-		return Harness{program, name}, err
+		return &Harness{command: []string{program, name}}, err
 	}
 	if python == "" {
 		python = "python3"
@@ -48,11 +54,12 @@ func Build(config *project.Config, python, references string) (Harness, error) {
 	}
 	cache.Trim(dest)
 	const script = "import importlib, sys; sys.path.insert(0, sys.argv.pop(1)); importlib.import_module(sys.argv.pop(1))._main()"
-	return Harness{interpreter.Executable, "-u", "-c", script, dest, name + ".testing", references}, build.Extension(config, interpreter, dest)
+	command := []string{interpreter.Executable, "-u", "-c", script, dest, name + ".testing", references}
+	return &Harness{command: command}, build.Extension(config, interpreter, dest)
 }
 
-// Run passes on each event that ends an op. A crash is that op's failure, and a new process takes up the rest.
-func (h Harness) Run(ops []string, options opcheck.Options, printed io.Writer, finished func(opcheck.Event)) error {
+// Run passes on each event that ends an op. A crash or a hang is that op's failure, and a new process takes up the rest.
+func (h *Harness) Run(ops []string, options opcheck.Options, printed io.Writer, finished func(opcheck.Event)) error {
 	options.Journal = true
 	for len(ops) > 0 {
 		var running *opcheck.Failure
@@ -65,19 +72,25 @@ func (h Harness) Run(ops []string, options opcheck.Options, printed io.Writer, f
 		if running == nil {
 			return err
 		}
-		running.Problem = fmt.Sprintf("it ends the process (%v)", err)
+		if running.Problem = fmt.Sprintf("it ends the process (%v)", err); errors.Is(err, context.Canceled) {
+			running.Problem = fmt.Sprintf("it has not returned after %v", h.Timeout)
+		}
 		finished(opcheck.Event{Report: &opcheck.Report{Op: ops[0], Failure: running}})
 		ops = ops[1:]
 	}
 	return nil
 }
 
-func (h Harness) follow(ops []string, options opcheck.Options, printed io.Writer, each func(opcheck.Event)) error {
+func (h *Harness) follow(ops []string, options opcheck.Options, printed io.Writer, each func(opcheck.Event)) error {
 	encoded, err := json.Marshal(options)
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(h[0], slices.Concat(h[1:], []string{string(encoded)}, ops)...)
+	ctx, kill := context.WithCancel(context.Background())
+	defer kill()
+	watchdog := time.AfterFunc(math.MaxInt64, kill)
+	defer watchdog.Stop()
+	cmd := exec.CommandContext(ctx, h.command[0], slices.Concat(h.command[1:], []string{string(encoded)}, ops)...)
 	cmd.Stderr, cmd.Env = os.Stderr, append(cmd.Environ(), "GOTRACEBACK=none") // the case says more than a Go stack around C++
 	output, err := cmd.StdoutPipe()
 	if err == nil {
@@ -90,10 +103,12 @@ func (h Harness) follow(ops []string, options opcheck.Options, printed io.Writer
 		line, readErr := lines.ReadString('\n')
 		text, event, parseErr := opcheck.ParseEvent(line)
 		if fmt.Fprint(printed, text); event != (opcheck.Event{}) && parseErr == nil {
-			each(event)
+			if each(event); h.Timeout > 0 {
+				watchdog.Reset(h.Timeout)
+			}
 		}
 		if err = errors.Join(err, parseErr); readErr != nil {
-			return errors.Join(cmd.Wait(), err)
+			return errors.Join(cmd.Wait(), ctx.Err(), err)
 		}
 	}
 }

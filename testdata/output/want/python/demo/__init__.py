@@ -2,6 +2,7 @@
 
 """The ops of demo."""
 
+from . import _kernels as _kernels
 from . import _methods as _methods
 from . import devices, ext, functional, inner_prim
 from ._autograd import enable_grad, grad, no_grad
@@ -103,3 +104,4 @@ __all__ = [
     "uint64",
     "unique",
 ]
+_kernels.import_kernels()

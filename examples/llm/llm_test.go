@@ -1,0 +1,9 @@
+package llm
+
+import (
+	"testing"
+
+	"github.com/goopgen/go-opgen/runtime/opcheck"
+)
+
+func TestKernels(t *testing.T) { opcheck.Test(t, Library) }
