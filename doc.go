@@ -12,8 +12,10 @@
 //	emit/gotarget, emit/cpptarget, emit/pytarget
 //	emit/paddletarget  the files of Paddle's own build
 //	emit/frameworktarget  the tables of custom ops
+//	emit/doctarget     the reference in Markdown
 //	emit/golden        golden-file tests
 //	project            a config, and the files that it generates
+//	schemas            JSON Schemas of specs and the config
 //	internal/filetree  finds input files
 //	cmd/opgen          the command
 //
@@ -22,6 +24,7 @@
 //	runtime            tensors, argument binding, dispatch, gradients, primitives, streams
 //	runtime/formula    gradient formulas, as data
 //	runtime/shape      shape rules
+//	runtime/opcheck    tests kernels against their specs
 //	runtime/cuda, runtime/ascend  the drivers of those devices
 //	runtime/aclnn      calls of Ascend's operators, free of cgo
 //	runtime/foreign    what Python and C++ can call besides ops

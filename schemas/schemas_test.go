@@ -203,7 +203,7 @@ func TestTheCorporaAreValid(t *testing.T) {
 func TestSlipsAreInvalid(t *testing.T) {
 	for text, name := range map[string]string{
 		"f: {args: {x: {dtype: tensr}}, returns: {}}":           "",
-		"f: {args: {x: {dtype: int, defualt: 1}}, returns: {}}": "",
+		"f: {args: {x: {dtype: int, initial: 1}}, returns: {}}": "",
 		"f: {args: {}}": "",
 		"[{op: f, args: (), output: Tensor, kernal: {}}]": "",
 		"{name: a, specs: b, shards: 0}":                  "opgen.yaml",

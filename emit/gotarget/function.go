@@ -19,7 +19,7 @@ func Signatures(op *opgen.Op) string {
 	declareOptions(f, op)
 	declareEnums(f, op)
 	var source strings.Builder
-	_ = f.Group.RenderWithFile(&source, f) // the same declarations make up the package
+	_ = f.RenderWithFile(&source, f) // the same declarations make up the package
 	return source.String()
 }
 

@@ -1,6 +1,7 @@
 package pytarget
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/goopgen/go-opgen/emit"
@@ -12,13 +13,8 @@ import (
 func Skeleton(op *opgen.Op, device opgen.Device) []byte {
 	own := func(name string) py.Symbol { return py.Symbol{Module: "..", Name: name} }
 	given := func(t opgen.Type, tensor py.Symbol) py.Type {
-		item := kinds[t.Kind]
-		if t.Kind == opgen.TensorKind {
-			item = tensor
-		} else if t.Kind == opgen.ElementKind {
-			item = own(item.Name)
-		}
-		return holding(t.Container, item)
+		item := map[opgen.Kind]py.Symbol{opgen.TensorKind: tensor, opgen.ElementKind: own(kinds[t.Kind].Name)}[t.Kind]
+		return holding(t.Container, cmp.Or(item, kinds[t.Kind]))
 	}
 	kernel := &py.Func{Name: "kernel", Body: []py.Stmt{&py.Raise{Value: &py.Call{Func: py.Builtin("RuntimeError"), Args: []py.Expr{py.Str(emit.Unwritten)}}}}}
 	for _, arg := range op.Args {

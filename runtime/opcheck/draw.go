@@ -61,19 +61,19 @@ func giveUp(format string, args ...any) { panic(rt.ErrValue.Errorf(format, args.
 
 func (d *drawing) arg(i int) *arg {
 	spec := &d.op.Args[i]
-	switch {
-	case d.args[i] != nil:
-	case d.started[i]:
+	if d.args[i] != nil {
+		return d.args[i]
+	}
+	if d.started[i] {
 		giveUp("the shape or bounds of %s depend on themselves", spec.Name)
+	}
+	switch d.started[i] = true; {
+	case spec.Default.Type() == rt.NoneType && spec.Name != d.op.Key && d.below(3) == 0:
+		d.args[i] = &arg{value: rt.None}
+	case spec.Type.Elem() == rt.TensorType:
+		d.args[i] = &arg{tensors: d.tensors(i)}
 	default:
-		d.started[i] = true
-		if spec.Default.Type() == rt.NoneType && spec.Name != d.op.Key && d.below(3) == 0 {
-			d.args[i] = &arg{value: rt.None}
-		} else if spec.Type.Elem() == rt.TensorType {
-			d.args[i] = &arg{tensors: d.tensors(i)}
-		} else {
-			d.args[i] = &arg{value: d.attribute(spec)}
-		}
+		d.args[i] = &arg{value: d.attribute(spec)}
 	}
 	return d.args[i]
 }

@@ -1,12 +1,9 @@
 package build
 
 import (
-	"os"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
-	"github.com/goopgen/go-opgen/cmd/opgen/internal/progress"
 )
 
 // CheckingProgram links a generated Go package with opcheck.Main, and returns the program's path in the cache.
@@ -25,8 +22,6 @@ func CheckingProgram(out string) (string, error) {
 	if err := b.prepareMain(drivers, jen.Qual(gotool.Module+"/runtime/opcheck", "Main").Call()); err != nil {
 		return "", err
 	}
-	defer progress.Start(os.Stderr, "building with Go", 0).End()
-	program := b.path("check.exe")
-	_, err = b.run("build", "-ldflags=-w", "-o", program, "./"+mainDir)
-	return program, err
+	_, err = b.build("exe", "check.exe", nil)
+	return b.path("check.exe"), err
 }

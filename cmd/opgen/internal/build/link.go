@@ -3,8 +3,8 @@ package build
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,27 +71,43 @@ func link(out string, f flavor) (map[string][]byte, error) {
 		return nil, err
 	}
 	defer unlock()
-	defer progress.Start(os.Stderr, "building with Go", 0).End()
 	if err := b.prepareMain(f.packages); err != nil {
 		return nil, err
 	}
-	files, err := b.splitOffCuda()
+	files, err := b.build("c-shared", "library.so", f.linkerFlags)
+	if err == nil {
+		files[f.file], err = os.ReadFile(b.path("library.so"))
+	}
+	return files, err
+}
+
+// build links the main package in the scratch folder, and returns the libraries that must lie beside it.
+func (b *builder) build(mode, output string, flags []string) (beside map[string][]byte, err error) {
+	defer progress.Start(os.Stderr, "building with Go", 0).End()
+	kernels, err := b.stageKernels(mode == "c-shared")
 	if err != nil {
 		return nil, err
 	}
-	flags := f.linkerFlags
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		defer os.Remove(b.path(name))
-		flags = append(flags, "-l:"+name, "-Wl,-rpath,$ORIGIN")
-		b.Env = append(b.Env, "LIBRARY_PATH="+strings.TrimSuffix(b.scratch+":"+os.Getenv("LIBRARY_PATH"), ":"))
-	}
-	library := b.path("library.so")
-	ldflags := "-ldflags=-w '-extldflags=" + strings.Join(flags, " ") + "'"
-	if _, err := b.run("build", "-buildmode=c-shared", ldflags, "-o", library, "./"+mainDir); err != nil {
+	linker, err := b.Run("env", "CC")
+	if err != nil {
 		return nil, err
 	}
-	files[f.file], err = os.ReadFile(library)
-	return files, err
+	beside = map[string][]byte{}
+	for _, name := range kernels {
+		defer os.Remove(b.path(name))
+		if filepath.Ext(name) == ".o" {
+			linker += " -l:" + name // it must come before the libraries that it needs, and flags come after them
+			continue
+		}
+		flags = append(flags, "-l:"+name, "-Wl,-rpath,$ORIGIN")
+		if beside[name], err = os.ReadFile(b.path(name)); err != nil {
+			return nil, err
+		}
+	}
+	b.Env = append(b.Env, "LIBRARY_PATH="+strings.TrimSuffix(b.scratch+":"+os.Getenv("LIBRARY_PATH"), ":"))
+	ldflags := fmt.Sprintf("-ldflags=-w '-extld=%s' '-extldflags=%s'", linker, strings.Join(flags, " "))
+	_, err = b.run("build", "-buildmode="+mode, ldflags, "-o", b.path(output), "./"+mainDir)
+	return beside, err
 }
 
 // lockScratch makes a folder in the cache, for one build at a time.

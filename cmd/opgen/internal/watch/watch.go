@@ -3,6 +3,7 @@ package watch
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,10 @@ func Repeat(ctx context.Context, step func() []string) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-watcher.Errors: // some events were lost
+		case err := <-watcher.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				return err
+			}
 			due = time.After(settling)
 		case event := <-watcher.Events:
 			isSource := isDir(event.Name) || slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(event.Name)))

@@ -47,7 +47,12 @@ def check_op(
     """
     __tracebackhide__ = True  # the message has all that pytest should show
     found = find_op(op)
-    options = {"Cases": cases, "Seed": seed, "Case": case, "Devices": [devices] if isinstance(devices, str) else [*devices]}
+    options = {
+        "Cases": cases,
+        "Seed": seed,
+        "Case": case,
+        "Devices": [devices] if isinstance(devices, str) else [*devices],
+    }
     failed, report = _check(found.library, found.name, json.dumps(options), reference)
     if failed:
         raise AssertionError(report)
