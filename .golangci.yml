@@ -12,28 +12,31 @@ linters:
     depguard:
       rules:
         model:
-          files: ["${base-path}/opgen/**"]
-          deny:
-            - {pkg: github.com/goopgen/go-opgen/emit, desc: the model knows no output language}
-            - {pkg: github.com/goopgen/go-opgen/runtime, desc: the model knows no output language}
+          files: ["${base-path}/opgen/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/goopgen/go-opgen/opgen, github.com/goopgen/go-opgen/internal, gopkg.in/yaml.v3, golang.org/x, github.com/agnivade/levenshtein]
         emit:
-          files: ["${base-path}/emit/**", "!$test"]
-          deny:
-            - {pkg: gopkg.in/yaml.v3, desc: emit knows no YAML}
-            - {pkg: text/template, desc: code is built as trees}
-        dialects:
           files: ["${base-path}/emit/**", "!${base-path}/emit/paddletarget/**", "!$test"]
-          deny:
-            - {pkg: github.com/goopgen/go-opgen/opgen/, desc: only the target for Paddle's own build knows a dialect}
-        run-time:
-          files: ["${base-path}/runtime/**", "${base-path}/pybridge/**"]
-          deny:
-            - {pkg: github.com/goopgen/go-opgen/opgen, desc: the generator is not needed at run time}
-            - {pkg: github.com/goopgen/go-opgen/emit, desc: the generator is not needed at run time}
+          list-mode: strict
+          allow:
+            [$gostd, github.com/goopgen/go-opgen/opgen$, github.com/goopgen/go-opgen/emit, github.com/goopgen/go-opgen/internal,
+             github.com/dave/jennifer, github.com/google/go-cmp, github.com/aymanbagabas/go-udiff, github.com/gofrs/flock, golang.org/x]
+        paddle-target: # the one that knows a dialect
+          files: ["${base-path}/emit/paddletarget/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, github.com/goopgen/go-opgen/opgen$, github.com/goopgen/go-opgen/opgen/paddle, github.com/goopgen/go-opgen/emit, github.com/goopgen/go-opgen/internal]
         runtime:
           files: ["${base-path}/runtime/**"]
+          list-mode: strict
+          allow: [$gostd, github.com/goopgen/go-opgen/runtime, github.com/x448/float16, golang.org/x]
+        bridge:
+          files: ["${base-path}/pybridge/**"]
+          list-mode: strict
+          allow: [$gostd, github.com/goopgen/go-opgen/runtime, github.com/goopgen/go-opgen/pybridge, github.com/go-python/gopy, golang.org/x]
+        everywhere:
+          list-mode: lax
           deny:
-            - {pkg: github.com/goopgen/go-opgen/pybridge, desc: the runtime knows no Python}
+            - {pkg: text/template, desc: code is built as trees}
 
 formatters:
   enable: [gofmt]

@@ -1,5 +1,6 @@
 PYTHON ?= python3
-SLOW ?= Corpus|Devices|Frameworks|Shipping
+FUZZ_TIME ?= 1m
+SLOW ?= Corpus|Devices|Frameworks|Shipping|Random|Sanitizers
 
 GOLANGCI := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 TORCH := torch==2.16.0
@@ -19,7 +20,7 @@ PYTHON_INCLUDE = $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfi
 export PATH := $(VENV)/bin:$(PATH)
 export PYTHONPATH := $(BUILD)/python
 
-.PHONY: demo embed test test-slow lint bench gpu-pack generate clean $(MODULES)
+.PHONY: demo embed test test-slow fuzz lint bench gpu-pack generate clean $(MODULES)
 
 demo: examples/nn
 	cd examples/nn && go run ./cmd/demo && python demo.py
@@ -42,10 +43,15 @@ test-slow: examples/nn $(VENV)/torch $(BUILD)/mindspore-venv/ready $(BUILD)/padd
 		TORCH_PYTHON=$(VENV)/bin/python REAL_NVCC=$(CUDA_BIN)/nvcc \
 		go test -count=1 -tags slow -timeout 45m -v -run '$(SLOW)' ./e2e
 
+# The tests run each fuzzer's seeds. This looks for new inputs.
+fuzz:
+	grep -r --include=fuzz_test.go -o '^func Fuzz\w*' emit opgen project | while IFS=': ' read -r file _ name; do \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZ_TIME) || exit; done
+
 lint: $(LINTER) examples/llm e2e/fixture
 	cd examples/nn && go tool opgen generate --check && go generate
 	cd examples/embed && go tool opgen generate --check
-	CGO_ENABLED=0 go build -o /dev/null ./cmd/opgen ./runtime
+	for os in linux darwin windows; do CGO_ENABLED=0 GOOS=$$os go build -o /dev/null ./cmd/opgen ./runtime || exit; done
 	for module in . $(MODULES) examples/embed; do (cd $$module && go mod tidy -diff && \
 		CGO_CPPFLAGS=-I$(PYTHON_INCLUDE) $(LINTER) run) || exit; done
 	.ci/check-c $(PYTHON_INCLUDE)

@@ -16,7 +16,7 @@
 //	emit/golden        golden-file tests
 //	project            a config, and the files that it generates
 //	schemas            JSON Schemas of specs and the config
-//	internal/filetree  finds input files
+//	internal           finds input files, runs programs, maps lists
 //	cmd/opgen          the command
 //
 // At run time a call goes from a caller to the dispatcher to a kernel:
@@ -36,8 +36,8 @@
 //
 // In another framework there is no Go, and package frameworks stands in for the runtime.
 //
-// The two halves meet only in generated code. The model knows no output
-// language, emit knows no YAML, and the runtime knows neither of them, nor Python.
+// The two halves meet only in generated code, and where the command reads the
+// reports of runtime/opcheck. The model knows no output language, emit knows no YAML, and the runtime knows neither of them, nor Python.
 //
 // testdata has one folder for each golden case, and e2e has the tests that run
 // the command and compile what it writes. examples has modules that use it all.

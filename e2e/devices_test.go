@@ -48,10 +48,10 @@ func TestDevicesOnStandIns(t *testing.T) {
 	if output := f.run("go", "test", "-race", "-v", "-skip", "Kernels", "."); strings.Contains(output, "SKIP") {
 		t.Error(output)
 	}
-	f.expect(f.run(opgen, "test", "--cases", "40"), "matmul: 40 cases on cpu, gpu, ascend; gradients")
 	for _, device := range []string{"gpu:1", "ascend"} {
 		f.expect(f.run("go", "run", "./cmd/train", device), "99 0.1")
 	}
+	f.expect(f.run(opgen, "test", "--cases", "40", "--exclude", "with*,not_in_cann"), "matmul: 40 cases on cpu, gpu, ascend; gradients")
 }
 
 func TestDevicesStandInsCatchWrongCallers(t *testing.T) {

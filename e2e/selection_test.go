@@ -58,6 +58,8 @@ func TestBundledLibrariesShareTensorsAndGradients(t *testing.T) {
 	}
 	f.write("first/opgen.yaml", f.read("first/opgen.yaml")+"bundle: [example.com/user/second, example.com/user/third]\n")
 	f.run(opgen, "build", "--config", "first/opgen.yaml", "--python", "python")
+	f.run("go", "mod", "tidy")
+	f.expect(f.run("go", "list", "-tags", "opgen_bundle", "-f", "{{.Imports}}", "./first"), "example.com/user/third")
 	f.expect(f.run("python", "-c", `import third, second, first, third.testing
 x = first.tensor(1.0).requires_grad_()
 third.scale(second.scale(first.scale(x))).backward()

@@ -6,11 +6,11 @@ import (
 	"github.com/goopgen/go-opgen/opgen"
 )
 
-// ArgDoc returns an arg's doc and the rule for its shape, on one line, or "".
-func ArgDoc(arg *opgen.Arg) string { return describe(arg.Doc, arg.Source.Shape) }
+// argDoc returns an arg's doc and the rule for its shape, on one line, or "".
+func argDoc(arg *opgen.Arg) string { return describe(arg.Doc, arg.Source.Shape) }
 
-// ReturnDoc is [ArgDoc] for a result.
-func ReturnDoc(r *opgen.Return) string {
+// returnDoc is argDoc for a result.
+func returnDoc(r *opgen.Return) string {
 	if r.InPlace != nil {
 		return strings.TrimSpace(describe(r.Doc, "") + " It is " + r.InPlace.Name + ", changed in place.")
 	}
@@ -44,12 +44,12 @@ func Paragraphs(texts ...string) string {
 func OperandDocs(op *opgen.Op, prefix string, name func(string) string) (args, results string) {
 	var argLines, resultLines []string
 	for _, arg := range op.Args {
-		if doc := ArgDoc(arg); doc != "" {
+		if doc := argDoc(arg); doc != "" {
 			argLines = append(argLines, prefix+name(arg.Name)+": "+doc)
 		}
 	}
 	for _, r := range op.Returns {
-		if doc := ReturnDoc(r); doc != "" {
+		if doc := returnDoc(r); doc != "" {
 			resultLines = append(resultLines, prefix+name(op.ParamName(r))+": "+doc)
 		}
 	}

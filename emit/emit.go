@@ -1,7 +1,7 @@
 // Package emit turns a library into files, and puts files on disk.
 //
-// A [Target] returns its files in memory. [Write] and [Diff] are all that touch
-// the disk, so generating, checking and golden tests share one path. The
+// A [Target] returns its files in memory. [Write] and [Diff] take them
+// to the disk, so generating, checking and golden tests share one path. The
 // sub-packages cpp and py hold syntax trees and printers; gotarget, cpptarget
 // and pytarget are the built-in targets; golden is for tests.
 package emit

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,11 +21,13 @@ const (
 	manifestFormat = 1
 	formatPrefix   = "format "
 	libraryPrefix  = "library "
+	countPrefix    = "files " // it shows that no line is lost
 )
 
 // Manifest returns the manifest that [Write] puts beside the files.
 func (o Output) Manifest() File {
 	text := []byte("# " + Header + "\n" + formatPrefix + strconv.Itoa(manifestFormat) + "\n" + libraryPrefix + o.Library + "\n")
+	text = append(text, countPrefix+strconv.Itoa(len(o.Files))+"\n"...)
 	for _, file := range o.Files {
 		text = append(append(text, file.Path...), '\n')
 	}
@@ -40,7 +43,7 @@ func readManifest(root *os.Root, library string) (paths []string, sound bool, er
 	} else if err != nil {
 		return nil, false, err
 	}
-	versioned, damaged := false, !HasHeader(text)
+	versioned, damaged, count := false, !HasHeader(text) || !bytes.HasSuffix(text, []byte("\n")), ""
 	for line := range strings.Lines(string(text)) {
 		line = strings.TrimSpace(line)
 		number, isFormat := strings.CutPrefix(line, formatPrefix)
@@ -51,6 +54,8 @@ func readManifest(root *os.Root, library string) (paths []string, sound bool, er
 				filepath.Join(root.Name(), ManifestName), format, manifestFormat)
 		case isFormat:
 			versioned = format == manifestFormat
+		case strings.HasPrefix(line, countPrefix):
+			count = line[len(countPrefix):]
 		case strings.HasPrefix(line, libraryPrefix):
 			if owner := line[len(libraryPrefix):]; owner != library && !damaged {
 				return nil, false, fmt.Errorf("%s holds the library %s: choose another output folder, or if %s is its new name, delete %s",
@@ -62,7 +67,7 @@ func readManifest(root *os.Root, library string) (paths []string, sound bool, er
 			paths = append(paths, line)
 		}
 	}
-	return paths, versioned && !damaged, nil
+	return paths, versioned && !damaged && count == strconv.Itoa(len(paths)), nil
 }
 
 // isPlainPath reports whether name stays within a folder, and fits on a line.

@@ -23,7 +23,7 @@ const (
 	ExactForm          // a named group of axes that must agree: ...dims
 	ArgForm            // an int or bool arg, a tensor's shape, a tuple of ints, or a list of tensors
 	ListForm           // sizes and lists of sizes, joined
-	CallForm           // one of [ShapeFunctions]
+	CallForm           // one of shapeFunctions
 )
 
 // A Sort is the type of an [Expr].
@@ -42,16 +42,16 @@ func (s Sort) String() string {
 	return [...]string{"nothing", "an int", "a bool", "a shape", "an axis or axes", "a tuple of tensors"}[s]
 }
 
-// A ShapeFunction is the signature of a function in shape rules.
-type ShapeFunction struct {
+// A shapeFunction is the signature of a function in shape rules.
+type shapeFunction struct {
 	Params []Sort
 	Result Sort
 }
 
-var arithmetic = ShapeFunction{[]Sort{SizeSort, SizeSort}, SizeSort}
+var arithmetic = shapeFunction{[]Sort{SizeSort, SizeSort}, SizeSort}
 
-// ShapeFunctions are the functions of shape rules. Operators are short for some.
-var ShapeFunctions = map[string]ShapeFunction{
+// shapeFunctions are the functions of shape rules. Operators are short for some.
+var shapeFunctions = map[string]shapeFunction{
 	"add": arithmetic, "sub": arithmetic, "mul": arithmetic, "floor_div": arithmetic,
 	"mod": arithmetic, "ceil_div": arithmetic, "min": arithmetic, "max": arithmetic,
 

@@ -23,6 +23,18 @@ type Formula struct {
 	Args    []*Formula
 }
 
+// Walk visits each node of a formula, with its parent or nil. A nil formula has none.
+func (f *Formula) Walk(visit func(node, parent *Formula)) { f.walk(nil, visit) }
+
+func (f *Formula) walk(parent *Formula, visit func(node, parent *Formula)) {
+	if f != nil {
+		visit(f, parent)
+		for _, arg := range f.Args {
+			arg.walk(f, visit)
+		}
+	}
+}
+
 // A FormulaForm is the syntax of a [Formula].
 type FormulaForm uint8
 

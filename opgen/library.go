@@ -9,6 +9,8 @@ package opgen
 import (
 	"slices"
 	"strings"
+
+	"github.com/goopgen/go-opgen/internal/lists"
 )
 
 // A Library is a set of ops, and the overloaded APIs built on them.
@@ -41,6 +43,9 @@ func (l *Library) Callable() []*Op {
 func (l *Library) Declared() []*Op {
 	return slices.DeleteFunc(slices.Clone(l.Ops), func(op *Op) bool { return op.Deprecated })
 }
+
+// OpNames returns the name of each op.
+func OpNames(ops []*Op) []string { return lists.Map(ops, func(op *Op) string { return op.Name }) }
 
 // An Op is one operator.
 type Op struct {
@@ -104,11 +109,7 @@ func (op *Op) Arg(name string) *Arg {
 
 // ArgNames returns the names of the op's args, in order.
 func (op *Op) ArgNames() []string {
-	names := make([]string, len(op.Args))
-	for i, arg := range op.Args {
-		names[i] = arg.Name
-	}
-	return names
+	return lists.Map(op.Args, func(arg *Arg) string { return arg.Name })
 }
 
 // Supports reports whether the spec allows a kernel on the device.
@@ -269,6 +270,9 @@ const (
 var Devices = [...]Device{CPU, GPU, Ascend}
 
 func (d Device) String() string { return [...]string{"CPU", "GPU", "Ascend"}[d] }
+
+// Name returns what the runtime and the command call the device.
+func (d Device) Name() string { return strings.ToLower(d.String()) }
 
 // Dispatch narrows or customises where an op runs.
 type Dispatch struct {

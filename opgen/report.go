@@ -40,6 +40,10 @@ func (r *Report) Warnf(pos Pos, format string, args ...any) *Diagnostic {
 }
 
 func (r *Report) add(d *Diagnostic) *Diagnostic {
+	const longest = 1000 // a message may quote a spec's text
+	if text := d.Message; len(text) > longest && d.Pos.File != nil {
+		d.Message = strings.ToValidUTF8(text[:longest/2]+" ... "+text[len(text)-longest/4:], "")
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.list = append(r.list, d)

@@ -17,11 +17,11 @@ type Selection struct {
 // It keeps all that a wanted op needs: the ops that its formulas call, and the other overloads
 // of its APIs. The formulas must have been linked.
 func (l *Library) Select(s Selection, r *Report) {
-	if s.Include == nil && s.Exclude == nil || !l.checkPatterns(s, r) {
+	if len(s.Include) == 0 && len(s.Exclude) == 0 || !l.checkPatterns(s, r) {
 		return
 	}
 	wanted := func(name string) bool {
-		return (s.Include == nil || matching(s.Include, name) != nil) && matching(s.Exclude, name) == nil
+		return (len(s.Include) == 0 || matching(s.Include, name) != nil) && matching(s.Exclude, name) == nil
 	}
 	kept := map[*Op]bool{}
 	var keep func(op *Op, needer string)
@@ -57,7 +57,7 @@ func (l *Library) Select(s Selection, r *Report) {
 	l.leaveOut(kept, func(api *API) bool {
 		onlyOld := !slices.ContainsFunc(api.Overloads, func(o *Overload) bool { return !o.Op.Deprecated })
 		return excluded(api) || slices.ContainsFunc(api.Overloads, func(o *Overload) bool {
-			return !kept[o.Op] && (!o.Op.Deprecated || onlyOld && s.Include != nil)
+			return !kept[o.Op] && (!o.Op.Deprecated || onlyOld && len(s.Include) > 0)
 		})
 	})
 	if len(l.Callable()) == 0 {
@@ -115,21 +115,14 @@ func (l *Library) checkPatterns(s Selection, r *Report) (ok bool) {
 
 // calledOps returns the ops of its own library that the op's formulas call.
 func (op *Op) calledOps() (ops []*Op) {
-	var visit func(*Formula)
-	visit = func(f *Formula) {
-		if f == nil {
-			return
-		}
+	visit := func(f, _ *Formula) {
 		if f.Form == OpCall && f.Library == nil {
 			ops = append(ops, f.Op)
 		}
-		for _, arg := range f.Args {
-			visit(arg)
-		}
 	}
-	visit(op.Body)
+	op.Body.Walk(visit)
 	for _, grad := range op.Grads {
-		visit(grad.Formula)
+		grad.Formula.Walk(visit)
 	}
 	return ops
 }

@@ -205,9 +205,9 @@ func (c *shapeChecker) expr(n *syntax.Node) *Expr {
 }
 
 func (c *shapeChecker) call(n *syntax.Node, name string, args []*syntax.Node) *Expr {
-	function, ok := ShapeFunctions[name]
+	function, ok := shapeFunctions[name]
 	if !ok {
-		c.report.Errorf(c.pos(n), "%s is not a shape function", name).Suggest(name, slices.Sorted(maps.Keys(ShapeFunctions)))
+		c.report.Errorf(c.pos(n), "%s is not a shape function", name).Suggest(name, slices.Sorted(maps.Keys(shapeFunctions)))
 		return &Expr{}
 	}
 	if len(args) != len(function.Params) {

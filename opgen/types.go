@@ -3,6 +3,8 @@ package opgen
 import (
 	"slices"
 	"strconv"
+
+	"github.com/goopgen/go-opgen/internal/lists"
 )
 
 // A Type is the type of an arg or result. Types compare with ==.
@@ -114,9 +116,5 @@ func ParseElement(name Ident, r *Report) (Element, bool) {
 }
 
 func elementNames() []string {
-	names := make([]string, len(Elements))
-	for i, e := range Elements {
-		names[i] = string(e)
-	}
-	return names
+	return lists.Map(Elements, func(e Element) string { return string(e) })
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen/internal/syntax"
 )
 
@@ -179,9 +180,5 @@ func (a *Arg) checkDefaultValue(text Ident, r *Report) {
 
 // Names returns the names of idents.
 func Names(idents []Ident) []string {
-	names := make([]string, len(idents))
-	for i, ident := range idents {
-		names[i] = ident.Name
-	}
-	return names
+	return lists.Map(idents, func(ident Ident) string { return ident.Name })
 }

@@ -35,3 +35,18 @@ func FuzzSpec(f *testing.F) {
 		}
 	})
 }
+
+// FuzzConfig checks that any text either gets an error, or names a library.
+func FuzzConfig(f *testing.F) {
+	f.Add("name: lib\nspecs: [.]\nshards: 3\ninclude: a*, b\ncxxflags: -O2 -g\nformat: 1\n")
+	path := filepath.Join(f.TempDir(), project.ConfigName)
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		var report opgen.Report
+		if config, err := project.ReadConfig(path, &report); err == nil && report.String() == "" && config.Name.Pos.File == nil {
+			t.Fatal("accepted with no name")
+		}
+	})
+}

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/goopgen/go-opgen/internal/command"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 )
@@ -32,15 +32,14 @@ func (c *Config) loadImports(r *opgen.Report) (libs []*opgen.Library, ok bool) {
 
 // Other returns the config of another op library, by the Go package that it generates.
 func (c *Config) Other(goPackage string) (*Config, error) {
-	var stderr bytes.Buffer
 	cmd := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", "--", goPackage)
-	cmd.Dir, cmd.Stderr = c.Dir, &stderr
-	dir, err := cmd.Output()
+	cmd.Dir = c.Dir
+	dir, err := command.Output(cmd)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s", err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, err
 	}
 	var report opgen.Report
-	config, err := findConfig(string(bytes.TrimSpace(dir)), &report)
+	config, err := findConfig(dir, &report)
 	if err == nil && report.Errors() > 0 {
 		err = errors.New("its config has errors")
 	}

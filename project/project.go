@@ -89,5 +89,8 @@ func (c *Config) Targets() []emit.Target {
 
 // GoTarget returns the first of [Config.Targets].
 func (c *Config) GoTarget() gotarget.Target {
-	return gotarget.Target{Package: c.Package, Shards: c.Shards, Imports: opgen.Names(c.Imports), Native: len(c.Kernels) > 0}
+	return gotarget.Target{
+		Package: c.Package, Shards: c.Shards, Native: len(c.Kernels) > 0,
+		Imports: opgen.Names(c.Imports), Bundle: opgen.Names(c.Bundle),
+	}
 }

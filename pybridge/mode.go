@@ -54,7 +54,7 @@ func (p place) number() int {
 		return n
 	}
 	// A short call keeps the GIL: with another busy thread, taking it back would cost far more than the op.
-	ctx := rt.WithYield(context.Background(), cpython.Pause)
+	ctx := rt.WithInterrupt(rt.WithYield(context.Background(), cpython.Pause), cpython.HandleSignals)
 	for _, s := range p.streams {
 		ctx = rt.WithStream(ctx, s)
 	}

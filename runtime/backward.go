@@ -139,7 +139,7 @@ func (b *Backward) run(p *pass, n *node) (err error) {
 		}
 	}
 	if gradient == nil {
-		return ErrNoKernel.Errorf("it has none: give it a grad formula, a backward op or a gradient function, or declare it non-differentiable")
+		return lackingGradient("it has none: give it a grad formula, a backward op or a gradient function, or declare it non-differentiable")
 	}
 	fromFormula := gradient.own
 	if !fromFormula {

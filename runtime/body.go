@@ -1,6 +1,11 @@
 package runtime
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/goopgen/go-opgen/runtime/formula"
+)
 
 // bodyKernel runs an op's Body, where no kernel is registered. It copies what the op returns in place.
 var bodyKernel *kernel
@@ -31,6 +36,23 @@ func runBody(c *Call) error {
 		}
 	}
 	return nil
+}
+
+// canRunFormula takes the ops in a body to be called with the op's own element type.
+func (op *Op) canRunFormula(e *formula.Expr, device Device, dtype DType) (err error) {
+	if e == nil {
+		return nil
+	}
+	if e.Kind == formula.CallKind {
+		var callee *Op
+		if callee, err = op.callee(e); err == nil {
+			err = callee.CanRun(device, dtype)
+		}
+	}
+	for _, arg := range e.Args {
+		err = cmp.Or(err, op.canRunFormula(arg, device, dtype))
+	}
+	return err
 }
 
 // copyInto passes over what is absent on either side.

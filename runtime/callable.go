@@ -106,7 +106,7 @@ func KernelOf(f Callable) func(*Call) error {
 // ReturnAll sets the results from what a function returned, as [KernelOf] describes.
 func (c *Call) ReturnAll(result Value) error {
 	if err := c.returnAll(result); err != nil {
-		return badResult{err}
+		return badResult(err)
 	}
 	return nil
 }

@@ -96,6 +96,15 @@ func kindNames() (names []string) {
 	return names
 }
 
+// Kinds returns the first device of each kind, whether or not the machine has one.
+func Kinds() []Device {
+	all := make([]Device, len(kindNames()))
+	for i := range all {
+		all[i] = Device(i)
+	}
+	return all
+}
+
 // RegisterDriver gives the devices of a kind their driver, and returns the first of
 // them. A new name adds a kind. It panics for the cpu, or past 8 kinds.
 func RegisterDriver(name string, driver Driver) Device {

@@ -67,9 +67,24 @@ type opError struct {
 func (e *opError) Error() string { return e.place + ": " + e.err.Error() }
 func (e *opError) Unwrap() error { return e.err }
 
-// ErrBadResult matches an error of any kind that arose because a kernel returned what its spec does not declare.
-var ErrBadResult = errors.New("the kernel's result is not as declared")
+// These causes match with [errors.Is], beside an error's kind.
+var (
+	// ErrBadResult means that a kernel returned what its spec does not declare.
+	ErrBadResult = errors.New("the kernel's result is not as declared")
+	// ErrNoGradient means that an op has no formula or function for a gradient that was asked for.
+	ErrNoGradient = errors.New("the op has no such gradient")
+)
 
-type badResult struct{ error }
+// A causedError has the text and the kind of one error, and also matches a cause.
+type causedError struct {
+	error
+	cause error
+}
 
-func (e badResult) Unwrap() []error { return []error{e.error, ErrBadResult} }
+func (e causedError) Unwrap() []error { return []error{e.error, e.cause} }
+
+func badResult(err error) error { return causedError{err, ErrBadResult} }
+
+func lackingGradient(format string, args ...any) error {
+	return causedError{ErrNoKernel.Errorf(format, args...), ErrNoGradient}
+}

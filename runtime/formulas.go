@@ -62,7 +62,7 @@ func runFormulas(b *Backward) error {
 		}
 		plan := op.plan.gradOf[input.arg]
 		if plan == nil {
-			return ErrNoKernel.Errorf("its spec has no gradient for %s", op.Args[input.arg].Name)
+			return lackingGradient("its spec has no gradient for %s", op.Args[input.arg].Name)
 		}
 		result := plan.eval(b)
 		for i, target := range plan.targets {
@@ -148,11 +148,16 @@ func evalAll(b *Backward, exprs []evalFunc, values []Value) []Value {
 	return values
 }
 
-func (l *formulaLinker) linkCall(e *formula.Expr, args []evalFunc) evalFunc {
-	callee, err := l.op.library.Op(e.Name)
-	if e.Library != "" {
-		callee, err = FindOp(e.Library, e.Name)
+// callee returns the op that a call in one of op's formulas names.
+func (op *Op) callee(call *formula.Expr) (*Op, error) {
+	if call.Library != "" {
+		return FindOp(call.Library, call.Name)
 	}
+	return op.library.Op(call.Name)
+}
+
+func (l *formulaLinker) linkCall(e *formula.Expr, args []evalFunc) evalFunc {
+	callee, err := l.op.callee(e)
 	return func(b *Backward) Value {
 		if err != nil {
 			panic(err)

@@ -28,6 +28,11 @@ func (op *Op) gradientFunc() *gradientFunc {
 	return nil
 }
 
+// HasGradient reports whether the op has formulas or a gradient function, or is a view and needs neither.
+func (op *Op) HasGradient() bool {
+	return !op.NonDifferentiable && (op.View || op.gradientFunc() != nil)
+}
+
 // RegisterGradient gives the op a gradient function, which replaces any formulas
 // in its spec. Generated packages have a typed form.
 func (op *Op) RegisterGradient(run func(*Backward) error) {
@@ -105,7 +110,7 @@ func (b *Backward) SetTensorGrads(grads []Value) error {
 		case arg.Type.Elem() == TensorType && len(grads) > 0:
 			b.grads[i], grads = grads[0], grads[1:]
 		case b.Needs(i):
-			return ErrNoKernel.Errorf("its gradient function gives none for %s", arg.Name)
+			return lackingGradient("its gradient function gives none for %s", arg.Name)
 		}
 	}
 	return nil

@@ -196,6 +196,16 @@ func (op *Op) findKernel(device Device, dtype DType) (*kernel, error) {
 		wanted, op.Class+"Kernel", op.library.name, op.Class, remedy, op.Kernels())
 }
 
+// CanRun returns the error that a call would get for want of a kernel, or nil.
+// The element type is that of the op's key, or zero if it has none.
+func (op *Op) CanRun(device Device, dtype DType) error {
+	k, err := op.findKernel(device, dtype)
+	if k == bodyKernel {
+		return op.canRunFormula(op.Body, device, dtype)
+	}
+	return err
+}
+
 const noKernels = "none"
 
 // Kernels says which kernels op has, as in "float32, float64 on cpu", or "none".

@@ -79,7 +79,7 @@ func (c *Call) collectResults() error {
 			continue
 		}
 		if !r.Type.admits(v.in(r.Type&sequenceMask)) && r.Type != AnyType {
-			return badResult{ErrKernel.Errorf("the kernel must return %v for %s, not %s", r.Type, r.Name, v.describe())}
+			return badResult(ErrKernel.Errorf("the kernel must return %v for %s, not %s", r.Type, r.Name, v.describe()))
 		}
 		owned, err := c.own(i, pack(r.Type, v))
 		if err != nil {

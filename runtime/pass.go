@@ -93,7 +93,8 @@ type pass struct {
 
 	pending gradientMap // gradients so far
 	work    int
-	resume  func()      // undoes a yield
+	resume  func() // undoes a yield
+	poll    interruptPoll
 	roots   []*variable // owned, so the whole graph stays while the pass runs
 	queue   nodeQueue
 	leaves  []*variable
@@ -163,6 +164,11 @@ func (p *pass) run(outputs []*Tensor) error {
 	for done := p.ctx.Done(); len(p.queue) > 0; {
 		if done != nil && p.ctx.Err() != nil {
 			return p.ctx.Err()
+		}
+		if p.work >= longWork {
+			if err := p.poll.ask(p.ctx); err != nil {
+				return err
+			}
 		}
 		if err := p.visit(p.queue.pop()); err != nil {
 			return err

@@ -82,7 +82,7 @@ func (c *Call) makeView(layout *Layout) (view *Tensor, err error) {
 			return nil, ErrValue.Errorf("%w", err)
 		}
 		if len(layout.Shape) > 0 && !slices.Equal(layout.Shape, dims) {
-			return nil, badResult{ErrKernel.Errorf("the kernel gave shape %s, but the rule says %s", shape.Format(layout.Shape), shape.Format(dims))}
+			return nil, badResult(ErrKernel.Errorf("the kernel gave shape %s, but the rule says %s", shape.Format(layout.Shape), shape.Format(dims)))
 		}
 	}
 	if layout.Copy {

@@ -1,6 +1,9 @@
 package runtime
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // longWork is the number of elements from which a call is worth yielding for.
 const longWork = 8 << 10
@@ -25,6 +28,32 @@ func (c *Call) addWork(n int) {
 func Yield(ctx context.Context) (resume func()) {
 	if yield, ok := ctx.Value(yieldKey{}).(func() func()); ok {
 		return yield()
+	}
+	return nil
+}
+
+type interruptKey struct{}
+
+// WithInterrupt returns a context for a caller that can learn of an interruption only by asking, as
+// Python does of Ctrl-C. A long backward pass asks now and then, on the calling goroutine, and ends with any error.
+func WithInterrupt(ctx context.Context, interrupted func() error) context.Context {
+	return context.WithValue(ctx, interruptKey{}, interrupted)
+}
+
+// An interruptPoll asks seldom, since asking may have to wait for a lock.
+type interruptPoll struct{ last time.Time }
+
+func (p *interruptPoll) ask(ctx context.Context) error {
+	const interval = 50 * time.Millisecond
+	if p.last.IsZero() {
+		p.last = time.Now()
+	}
+	if time.Since(p.last) < interval {
+		return nil
+	}
+	defer func() { p.last = time.Now() }()
+	if interrupted, ok := ctx.Value(interruptKey{}).(func() error); ok {
+		return interrupted()
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -59,10 +58,10 @@ func survey(run *generate.Run, lib *opgen.Library, python string) (map[string]do
 		return nil, err
 	}
 	all := map[string]doctarget.Coverage{}
-	return all, h.Run(opNames(lib.Callable()), opcheck.Options{Survey: true}, os.Stderr, func(event opcheck.Event) {
+	return all, h.Run(opgen.OpNames(lib.Callable()), opcheck.Options{Survey: true}, os.Stderr, func(event opcheck.Event) {
 		coverage := doctarget.Coverage{Gradient: event.Coverage.Gradient}
 		for _, device := range opgen.Devices {
-			coverage.Kernels[device] = event.Coverage.Kernels[strings.ToLower(device.String())]
+			coverage.Kernels[device] = event.Coverage.Kernels[device.Name()]
 		}
 		all[event.Coverage.Op] = coverage
 	})

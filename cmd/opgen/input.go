@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/generate"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/project"
 )
@@ -61,8 +62,11 @@ func (in *inputFlags) run() (*generate.Run, error) {
 
 	run.Config.Out = cmp.Or(in.out, run.Config.Out)
 	run.Config.Kernels = append(run.Config.Kernels, in.kernels...)
-	if in.include != nil || in.exclude != nil {
-		run.Config.Select = opgen.Selection{Include: idents(in.include), Exclude: idents(in.exclude)}
+	if in.include != nil {
+		run.Config.Select.Include = idents(in.include)
+	}
+	if in.exclude != nil {
+		run.Config.Select.Exclude = idents(in.exclude)
 	}
 	if in.name != "" {
 		run.Config.Name = opgen.Ident{Name: in.name}
@@ -88,9 +92,6 @@ func (in *inputFlags) configPath() []string {
 	return []string{cmp.Or(in.config, project.ConfigName)}
 }
 
-func idents(names []string) (list []opgen.Ident) {
-	for _, name := range names {
-		list = append(list, opgen.Ident{Name: name})
-	}
-	return list
+func idents(names []string) []opgen.Ident {
+	return lists.Map(names, func(name string) opgen.Ident { return opgen.Ident{Name: name} })
 }

@@ -12,14 +12,6 @@ import (
 
 // Ops as the args of a command.
 
-func opNames(ops []*opgen.Op) []string {
-	names := make([]string, len(ops))
-	for i, op := range ops {
-		names[i] = op.Name
-	}
-	return names
-}
-
 // opsNamed returns all ops if there are no names.
 func opsNamed(lib *opgen.Library, names []string) (ops []*opgen.Op, err error) {
 	if len(names) == 0 {
@@ -28,7 +20,7 @@ func opsNamed(lib *opgen.Library, names []string) (ops []*opgen.Op, err error) {
 	for _, name := range names {
 		op := lib.Op(name)
 		if op == nil || op.Deprecated || op.LeftOut {
-			hint := new(opgen.Diagnostic).Suggest(name, opNames(lib.Callable())).Hint
+			hint := new(opgen.Diagnostic).Suggest(name, opgen.OpNames(lib.Callable())).Hint
 			return nil, usageError{fmt.Errorf("%s has no op named %q; %s", lib.Name, name, hint)}
 		}
 		ops = append(ops, op)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/scaffold"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -25,10 +26,7 @@ and registration, and compiles as it is. No file is ever overwritten.`,
   opgen scaffold dot --lang python`,
 		Args: cobra.ExactArgs(1),
 	}
-	var devices []string
-	for _, device := range opgen.Devices {
-		devices = append(devices, strings.ToLower(device.String()))
-	}
+	devices := lists.Map(opgen.Devices[:], opgen.Device.Name)
 	input := addInputFlags(command, true)
 	command.ValidArgsFunction = input.completeOps
 	language := addChoice(command, "lang", "the kernel's language", scaffold.Languages)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/harness"
+	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/runtime/opcheck"
 )
 
@@ -37,13 +37,16 @@ A failure prints the smallest case that was found, and the command that repeats 
 	flags.Uint64Var(&options.Seed, "seed", 0, "a `number` that picks the cases")
 	flags.StringVar(&options.Case, "case", "", "run only this `case`, as a failure has printed it")
 	flags.StringSliceVar(&options.Devices, "device", nil, "the `devices` to run on (default: the first of each kind here)")
+	flags.BoolVar(&options.Random, "random", false, "take the ops for random, and check no values")
 	timeout := flags.Duration("timeout", time.Minute, "the longest that one case may take; 0 means no limit")
 	references := flags.String("reference", "", "a Python `file` whose functions, named after ops, give the right results")
 	python := flags.String("python", "", "run in this Python `executable` (default: in Go, or python3 where Python is needed)")
 
 	command.RunE = func(_ *cobra.Command, names []string) error {
-		if options.Case != "" && len(names) != 1 || options.Cases < 1 {
-			return usageError{errors.New("--case needs one op, and --cases must be at least 1")}
+		if options.Case != "" && len(names) != 1 {
+			return usageError{errors.New("--case needs one op")}
+		} else if options.Cases < 1 {
+			return usageError{errors.New("--cases must be at least 1")}
 		}
 		if _, err := os.Stat(*references); *references != "" && err != nil {
 			return err
@@ -65,7 +68,7 @@ A failure prints the smallest case that was found, and the command that repeats 
 		}
 		h.Timeout = *timeout
 		var passed, failed int
-		err = h.Run(opNames(ops), options, os.Stdout, func(event opcheck.Event) {
+		err = h.Run(opgen.OpNames(ops), options, os.Stdout, func(event opcheck.Event) {
 			event.Report.Command = repeatCommand(flags)
 			if fmt.Println(event.Report); event.Report.Failure != nil {
 				failed++
@@ -104,13 +107,4 @@ func repeatCommand(flags *pflag.FlagSet) string {
 		}
 	})
 	return strings.Join(words, " ")
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:+-]+$`)
-
-func shellQuoted(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -2,14 +2,15 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/build"
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/cxx"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/wheel"
 	"github.com/goopgen/go-opgen/emit"
 )
@@ -28,18 +29,22 @@ beside the config, and its tag from what its libraries need.`,
 	input, target := addInputFlags(command, true), addPackageFlags(command)
 	dest := command.Flags().String("dest", "dist", "the `folder` to leave the wheel in")
 	version := command.Flags().String("version", "", "the wheel's `version` (default: that in pyproject.toml, or 0.0.0)")
+	withoutCuda := command.Flags().Bool("without-cuda", false, "if there is no nvcc, leave the .cu kernels out")
 	command.RunE = func(*cobra.Command, []string) error {
 		run, err := input.run()
 		if err != nil {
 			return err
 		}
-		project, err := wheel.ReadProject(run.Config.Dir)
+		if run.Report.Errors() > 0 {
+			_, err := run.Load() // which prints them
+			return err
+		}
+		project, err := wheel.ReadProject(run.Config.Dir, run.Config.Name.Name, *version)
 		if err != nil {
 			return err
 		}
-		project.Name, project.Version = cmp.Or(project.Name, strings.Trim(run.Config.Name.Name, "_")), cmp.Or(*version, project.Version, "0.0.0")
-		if err := project.Check(); err != nil && run.Report.Errors() == 0 {
-			return err
+		if lacking, err := cxx.LeavesOutCuda(run.Config); err != nil || lacking && !*withoutCuda {
+			return cmp.Or(err, errors.New("the wheel would lack its .cu kernels: put nvcc on PATH, set NVCC, or pass --without-cuda"))
 		}
 		staged, err := os.MkdirTemp("", "opgen-wheel")
 		if err != nil {
@@ -63,9 +68,6 @@ beside the config, and its tag from what its libraries need.`,
 			fmt.Fprintf(os.Stderr, "note: it is no manylinux wheel, since it needs %s\n", w.Obstacle)
 		}
 		path := filepath.Join(*dest, w.Name)
-		if err := os.MkdirAll(*dest, 0o777); err != nil {
-			return err
-		}
 		if err := emit.Replace(path, w.Content); err != nil {
 			return err
 		}

@@ -32,7 +32,7 @@ func (t Target) Check(lib *opgen.Library, r *opgen.Report) {
 		}
 		t.checkArgs(op, refuse)
 		for _, grad := range op.Grads {
-			walk(grad.Formula, func(f, _ *opgen.Formula) {
+			grad.Formula.Walk(func(f, _ *opgen.Formula) {
 				if f.Library != nil {
 					refuse(f.Pos, "its gradient calls into the library %s, which needs Go", f.Library.Name).Hintf("define %s in this library", f.Op.Name)
 				}
@@ -64,24 +64,10 @@ func (t Target) checkArgs(op *opgen.Op, refuse func(opgen.Pos, string, ...any) *
 	}
 }
 
-// walk visits each node of a formula, with its parent or nil.
-func walk(f *opgen.Formula, visit func(f, parent *opgen.Formula)) {
-	var descend func(f, parent *opgen.Formula)
-	descend = func(f, parent *opgen.Formula) {
-		if f != nil {
-			visit(f, parent)
-			for _, arg := range f.Args {
-				descend(arg, f)
-			}
-		}
-	}
-	descend(f, nil)
-}
-
 // gradientReads reports whether some formula needs the elements of an arg or a result.
 func gradientReads(op *opgen.Op, arg *opgen.Arg, result *opgen.Return) bool {
 	return slices.ContainsFunc(op.Grads, func(grad *opgen.Grad) (reads bool) {
-		walk(grad.Formula, func(f, parent *opgen.Formula) {
+		grad.Formula.Walk(func(f, parent *opgen.Formula) {
 			names := f.Form == opgen.ArgValue && f.Arg == arg || f.Form == opgen.ResultValue && f.Return == result
 			reads = reads || names && (parent == nil || parent.Form != opgen.Attribute)
 		})

@@ -6,6 +6,7 @@ import (
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/py"
 	"github.com/goopgen/go-opgen/emit/pytarget"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -81,11 +82,11 @@ func elementText(e opgen.Element) py.Expr { return py.Str(e) }
 
 func opEntry(op *opgen.Op) py.Expr {
 	e := newEntry("Op", py.Str(op.Name), py.Str(op.Class.Name))
-	e.list("args", each(op.Args, func(arg *opgen.Arg) py.Expr { return argEntry(op, arg) }))
-	e.list("results", each(outputs(op), func(r output) py.Expr { return resultEntry(op, r) }))
+	e.list("args", lists.Map(op.Args, func(arg *opgen.Arg) py.Expr { return argEntry(op, arg) }))
+	e.list("results", lists.Map(outputs(op), func(r output) py.Expr { return resultEntry(op, r) }))
 	e.arg("key", op.Key)
-	e.list("elements", each(op.Elements, elementText))
-	e.list("groups", each(op.Groups, func(group []*opgen.Arg) py.Expr { return py.Tuple(each(group, argIndex)) }))
+	e.list("elements", lists.Map(op.Elements, elementText))
+	e.list("groups", lists.Map(op.Groups, func(group []*opgen.Arg) py.Expr { return py.Tuple(lists.Map(group, argIndex)) }))
 	e.flag("constant", op.NonDifferentiable)
 	return e.Call
 }
@@ -100,7 +101,7 @@ func argEntry(op *opgen.Op, arg *opgen.Arg) py.Expr {
 		(arg.Type != opgen.FloatKind.Type() || slices.ContainsFunc(arg.Casts, opgen.Type.IsTensor))) // every framework takes an int for a float
 	e.flag("pair", arg.Handler == opgen.Pair || arg.Handler == opgen.LastPair)
 	e.flag("last_pair", arg.Handler == opgen.LastPair)
-	e.list("elements", each(arg.Elements, elementText))
+	e.list("elements", lists.Map(arg.Elements, elementText))
 	e.arg("like", arg.Like)
 	e.shape(arg.Shape)
 	e.flag("differentiable", slices.ContainsFunc(op.Grads, func(grad *opgen.Grad) bool { return slices.Contains(grad.For, arg) }))
@@ -125,5 +126,5 @@ func termTuple(t term) py.Expr {
 	if n, isConstant := t.value.(opgen.Int); isConstant {
 		return py.Tuple{py.Str(t.form), py.Int(n)}
 	}
-	return append(py.Tuple{py.Str(t.form), py.Str(t.name)}, each(t.args, termTuple)...)
+	return append(py.Tuple{py.Str(t.form), py.Str(t.name)}, lists.Map(t.args, termTuple)...)
 }

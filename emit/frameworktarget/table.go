@@ -6,6 +6,7 @@ import (
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/cpp"
 	"github.com/goopgen/go-opgen/emit/cpptarget"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -25,7 +26,7 @@ func tableHeader(lib *opgen.Library) *cpp.File {
 			&cpp.Var{
 				Type:  cpp.Const{Of: host("Library")},
 				Name:  cpp.Name{Name: "kLibrary"},
-				Value: cpp.Braces{cpp.Str(lib.Name), &cpp.Call{Func: cpp.Name{Name: kernels}}, cpp.Braces(each(ops, opRow))},
+				Value: cpp.Braces{cpp.Str(lib.Name), &cpp.Call{Func: cpp.Name{Name: kernels}}, cpp.Braces(lists.Map(ops, opRow))},
 			},
 		}},
 	}}
@@ -61,15 +62,15 @@ func argName(arg *opgen.Arg) cpp.Expr {
 
 func opRow(op *opgen.Op) cpp.Expr {
 	row := chain{construct("Op", cpp.Str(op.Name), cpp.Str(op.Class.Name))}
-	row.list("Args", each(op.Args, argRow))
-	row.list("Results", each(outputs(op), func(r output) cpp.Expr { return resultRow(op, r) }))
+	row.list("Args", lists.Map(op.Args, argRow))
+	row.list("Results", lists.Map(outputs(op), func(r output) cpp.Expr { return resultRow(op, r) }))
 	row.arg("Key", op.Key)
-	row.list("Elements", each(op.Elements, elementCode))
+	row.list("Elements", lists.Map(op.Elements, elementCode))
 	for _, group := range op.Groups {
-		row.list("Group", each(group, argName))
+		row.list("Group", lists.Map(group, argName))
 	}
 	for _, grad := range op.Grads {
-		row.when(true, "Grad", cpp.Braces(each(grad.For, argName)), termCode(formulaTerm(grad.Formula)))
+		row.when(true, "Grad", cpp.Braces(lists.Map(grad.For, argName)), termCode(formulaTerm(grad.Formula)))
 	}
 	for _, label := range op.Labels {
 		row.when(true, "Label", cpp.Str(label.Name), valueCode(label.Value))
@@ -83,8 +84,8 @@ func opRow(op *opgen.Op) cpp.Expr {
 func argRow(arg *opgen.Arg) cpp.Expr {
 	row := chain{construct("Operand", cpp.Str(arg.Name), cpptarget.TypeCode(arg.Type))}
 	row.when(arg.Default != nil, "Default", valueCode(arg.Default))
-	row.list("Allows", each(arg.Values, func(v opgen.Ident) cpp.Expr { return cpp.Str(v.Name) }))
-	row.list("Elements", each(arg.Elements, elementCode))
+	row.list("Allows", lists.Map(arg.Values, func(v opgen.Ident) cpp.Expr { return cpp.Str(v.Name) }))
+	row.list("Elements", lists.Map(arg.Elements, elementCode))
 	row.arg("Like", arg.Like)
 	row.shape(arg.Shape)
 	row.when(arg.Handler == opgen.Pair, "Pair")
@@ -107,7 +108,7 @@ func resultRow(op *opgen.Op, r output) cpp.Expr {
 }
 
 func termCode(t term) cpp.Expr {
-	fields := cpp.Braces{host("k" + opgen.UpperCamel(t.form)), cpp.Str(t.name), cpp.Braces(each(t.args, termCode)), valueCode(t.value)}
+	fields := cpp.Braces{host("k" + opgen.UpperCamel(t.form)), cpp.Str(t.name), cpp.Braces(lists.Map(t.args, termCode)), valueCode(t.value)}
 	switch {
 	case t.value != nil:
 		return fields
@@ -137,7 +138,7 @@ func valueCode(v opgen.Value) cpp.Expr {
 	case opgen.Element:
 		return elementCode(v)
 	case *opgen.Sequence:
-		return construct("Value::Tuple", &cpp.Construct{Type: host("Values"), Braced: true, Args: each(v.Items, valueCode)})
+		return construct("Value::Tuple", &cpp.Construct{Type: host("Values"), Braced: true, Args: lists.Map(v.Items, valueCode)})
 	}
 	return construct("Value::None")
 }

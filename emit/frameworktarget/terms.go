@@ -1,6 +1,9 @@
 package frameworktarget
 
-import "github.com/goopgen/go-opgen/opgen"
+import (
+	"github.com/goopgen/go-opgen/internal/lists"
+	"github.com/goopgen/go-opgen/opgen"
+)
 
 // A term is a node of a shape rule or a formula, as the tables in both languages have it.
 type term struct {
@@ -19,7 +22,7 @@ func ruleTerm(e *opgen.Expr) term {
 	case e.Form == opgen.ConstForm:
 		return term{form: "const", value: opgen.Int(e.Int)}
 	case e.Form != opgen.ArgForm:
-		return term{form: ruleForms[e.Form], name: e.Name, args: each(e.Args, ruleTerm)}
+		return term{form: ruleForms[e.Form], name: e.Name, args: lists.Map(e.Args, ruleTerm)}
 	case e.Sort == opgen.SizeSort || e.Sort == opgen.FlagSort:
 		return term{form: "int_arg", name: e.Arg.Name}
 	}
@@ -36,7 +39,7 @@ func formulaTerm(f *opgen.Formula) term {
 	if f == nil {
 		return term{form: "const"}
 	}
-	t := term{formulaForms[f.Form], f.Name, each(f.Args, formulaTerm), f.Value}
+	t := term{formulaForms[f.Form], f.Name, lists.Map(f.Args, formulaTerm), f.Value}
 	switch {
 	case f.Arg != nil:
 		t.name = f.Arg.Name
@@ -50,11 +53,4 @@ func formulaTerm(f *opgen.Formula) term {
 		}
 	}
 	return t
-}
-
-func each[From, To any](list []From, convert func(From) To) (converted []To) {
-	for _, item := range list {
-		converted = append(converted, convert(item))
-	}
-	return converted
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -12,14 +13,14 @@ import (
 func declareAPIs(f *jen.File, lib *opgen.Library) {
 	apis := slices.DeleteFunc(slices.Clone(lib.APIs), func(api *opgen.API) bool { return api.AliasOf != nil })
 	f.Var().Id("_").Op("=").Id(libraryVar).Dot("DefineAPIs").
-		Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, each(apis, apiTable)...)
+		Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, lists.Map(apis, apiTable)...)
 }
 
 func apiTable(api *opgen.API) jen.Code {
 	var table fields
 	table.set("Name", jen.Lit(api.Name))
-	table.setList("Aliases", jen.String(), each(api.Aliases, func(alias *opgen.API) jen.Code { return jen.Lit(alias.Name) }))
-	table.set("Overloads", jen.Index().Add(rt("Overload"), rows(each(api.Overloads, overloadRow)...)))
+	table.setList("Aliases", jen.String(), lists.Map(api.Aliases, func(alias *opgen.API) jen.Code { return jen.Lit(alias.Name) }))
+	table.set("Overloads", jen.Index().Add(rt("Overload"), rows(lists.Map(api.Overloads, overloadRow)...)))
 	return jen.Op("&").Add(rt("API")).Values(table...)
 }
 
@@ -28,7 +29,7 @@ func overloadRow(o *opgen.Overload) jen.Code {
 	if o.Op.Deprecated {
 		var form fields
 		form.set("Name", jen.Lit(o.Op.Name))
-		form.set("Args", jen.Index().Add(rt("Arg"), rows(each(o.Op.Args, argRow)...)))
+		form.set("Args", jen.Index().Add(rt("Arg"), rows(lists.Map(o.Op.Args, argRow)...)))
 		row.set("Op", jen.Op("&").Add(rt("Op")).Values(form...))
 	} else {
 		row.set("Op", jen.Id(tableName(o.Op)))

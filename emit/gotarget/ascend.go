@@ -3,6 +3,7 @@ package gotarget
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -10,7 +11,7 @@ func aclnn(name string) *jen.Statement { return jen.Qual(aclnnPath, name) }
 
 // ascendKernel returns the function that makes an op's aclnn call.
 func ascendKernel(call *opgen.AclnnCall) jen.Code {
-	args := append([]jen.Code{jen.Id("c").Dot("Stream").Call(), jen.Lit(call.Symbol)}, each(call.Params, aclnnParam)...)
+	args := append([]jen.Code{jen.Id("c").Dot("Stream").Call(), jen.Lit(call.Symbol)}, lists.Map(call.Params, aclnnParam)...)
 	return adapter([]jen.Code{jen.Return(aclnn("Run").Add(parens(args...)))})
 }
 
@@ -48,7 +49,7 @@ func integers(members []opgen.AclnnMember) jen.Code {
 	if members == nil {
 		return jen.Nil()
 	}
-	return jen.Map(jen.String()).Int().Values(each(members, func(m opgen.AclnnMember) jen.Code {
+	return jen.Map(jen.String()).Int().Values(lists.Map(members, func(m opgen.AclnnMember) jen.Code {
 		return jen.Lit(m.Name).Op(":").Lit(int(m.Value))
 	})...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -38,7 +39,7 @@ func functionHead(op *opgen.Op) *jen.Statement {
 }
 
 func declareFunction(f *jen.File, op *opgen.Op) {
-	values := each(op.Args, func(arg *opgen.Arg) jen.Code {
+	values := lists.Map(op.Args, func(arg *opgen.Arg) jen.Code {
 		value := jen.Id(paramName(op, arg.Name))
 		if hasDefault(arg) {
 			value = jen.Id("o").Dot(fieldName(arg.Name))
@@ -58,7 +59,7 @@ func declareFunction(f *jen.File, op *opgen.Op) {
 
 func dispatch(op *opgen.Op, values []jen.Code) []jen.Code {
 	table, ctx := jen.Id(tableName(op)), jen.Id("ctx")
-	results := each(op.Returns, result)
+	results := lists.Map(op.Returns, result)
 	if op.IsComm() {
 		results = append(results, rt("As").Types(handleType()).Call(jen.Id("results").Index(jen.Lit(len(results)))))
 	} else if isOneTensor(op.Returns) {
@@ -74,7 +75,7 @@ func dispatch(op *opgen.Op, values []jen.Code) []jen.Code {
 func handleType() jen.Code { return jen.Op("*").Add(rt("Handle")) }
 
 func callResultTypes(op *opgen.Op) []jen.Code {
-	types := each(op.Returns, resultType)
+	types := lists.Map(op.Returns, resultType)
 	if op.IsComm() {
 		return append(types, handleType())
 	}
@@ -141,7 +142,7 @@ func declareEnums(f *jen.File, op *opgen.Op) {
 		document(f.Group, enum+" is the arg "+arg.Name+" of ["+functionName(op)+"].")
 		f.Type().Id(enum).String()
 		document(f.Group, "The values of "+enum+".")
-		f.Const().Defs(each(arg.Values, func(value opgen.Ident) jen.Code {
+		f.Const().Defs(lists.Map(arg.Values, func(value opgen.Ident) jen.Code {
 			return jen.Id(memberName(op, arg, value)).Id(enum).Op("=").Lit(value.Name)
 		})...)
 	}

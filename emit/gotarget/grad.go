@@ -3,6 +3,7 @@ package gotarget
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -22,7 +23,7 @@ func declareGrad(f *jen.File, op *opgen.Op) {
 	for _, r := range op.TensorResults() {
 		params = append(params, param{paramName(op, op.GradName(r)), goType(r.Type), r.Type.IsTensor()})
 	}
-	grads := each(op.TensorArgs(), func(arg *opgen.Arg) jen.Code { return goType(arg.Type) })
+	grads := lists.Map(op.TensorArgs(), func(arg *opgen.Arg) jen.Code { return goType(arg.Type) })
 
 	name := GradientType(op)
 	document(f.Group, name+" gives the gradient of each tensor arg of ["+functionName(op)+"].")
@@ -34,7 +35,7 @@ func declareGrad(f *jen.File, op *opgen.Op) {
 
 func gradRow(grad *opgen.Grad) jen.Code {
 	var row fields
-	row.setList("For", jen.String(), each(grad.For, func(arg *opgen.Arg) jen.Code {
+	row.setList("For", jen.String(), lists.Map(grad.For, func(arg *opgen.Arg) jen.Code {
 		if arg == nil {
 			return jen.Lit("")
 		}
@@ -50,7 +51,7 @@ func gradFormula(f *opgen.Formula) jen.Code {
 		return jen.Nil()
 	}
 	formula := func(name string, args ...jen.Code) jen.Code { return jen.Qual(formulaPath, name).Call(args...) }
-	args := each(f.Args, gradFormula)
+	args := lists.Map(f.Args, gradFormula)
 	switch f.Form {
 	case opgen.ArgValue:
 		return formula("Arg", jen.Lit(f.Arg.Name))

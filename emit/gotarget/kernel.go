@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -17,7 +18,7 @@ func kernelSignature(op *opgen.Op) (params []param, results []jen.Code) {
 	for _, r := range op.Results(opgen.Filled) {
 		params = append(params, param{paramName(op, op.ParamName(r)), tensorType(), true})
 	}
-	switch results = each(op.Results(opgen.Returned), resultType); {
+	switch results = lists.Map(op.Results(opgen.Returned), resultType); {
 	case op.View && op.Returns[0].Type.IsSequence():
 		results = []jen.Code{jen.Index().Add(rt("Layout"))}
 	case op.View:
@@ -58,7 +59,7 @@ func declareKernel(f *jen.File, op *opgen.Op) {
 	} else if len(returned) > 0 {
 		body = slices.Concat(
 			[]jen.Code{assignResults(returned, run)},
-			each(returned, func(r *opgen.Return) jen.Code {
+			lists.Map(returned, func(r *opgen.Return) jen.Code {
 				return jen.Id("c").Dot("Return").Call(jen.Lit(r.Index), rt("ValueOf").Call(resultVar(r)))
 			}),
 			[]jen.Code{jen.Return(jen.Err())},
@@ -102,7 +103,7 @@ func declareInfer(f *jen.File, op *opgen.Op) {
 	}
 	name := inferName(op)
 	params, args := inputs(op)
-	metas := each(inferred, func(*opgen.Return) jen.Code { return rt("Meta") })
+	metas := lists.Map(inferred, func(*opgen.Return) jen.Code { return rt("Meta") })
 	document(f.Group, name+" gives the shapes of the outputs of ["+functionName(op)+"] that have no rule"+purpose+".")
 	f.Type().Id(name).Func().Add(declareParams(params)).Params(append(metas, jen.Error())...)
 
@@ -138,7 +139,7 @@ func inputs(op *opgen.Op) (params []param, args []jen.Code) {
 func resultVar(r *opgen.Return) jen.Code { return jen.Id("r" + strconv.Itoa(r.Index)) }
 
 func assignResults(returns []*opgen.Return, call jen.Code) jen.Code {
-	return jen.List(append(each(returns, resultVar), jen.Err())...).Op(":=").Add(call)
+	return jen.List(append(lists.Map(returns, resultVar), jen.Err())...).Op(":=").Add(call)
 }
 
 func adapter(body []jen.Code) jen.Code {

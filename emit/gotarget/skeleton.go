@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -35,7 +36,7 @@ func (t Target) Skeleton(lib *opgen.Library, op *opgen.Op, device opgen.Device) 
 	case elements == nil:
 		registrations = append(registrations, register(jen.Id(name), rt(device.String())))
 	default:
-		kernel.Types(jen.Id(typeParam).Union(each(elements, elementType)...))
+		kernel.Types(jen.Id(typeParam).Union(lists.Map(elements, elementType)...))
 		for _, e := range elements {
 			registrations = append(registrations, register(jen.Id(name).Types(elementType(e)), rt(device.String()), elementCode(e)))
 		}
@@ -55,7 +56,7 @@ func (t Target) Skeleton(lib *opgen.Library, op *opgen.Op, device opgen.Device) 
 	f.Add(kernel.Add(declareParams(params)).Params(results...).Block(unwritten))
 	if infers {
 		params, _ := inputs(op)
-		metas := each(withoutRule(op), func(*opgen.Return) jen.Code { return rt("Meta") })
+		metas := lists.Map(withoutRule(op), func(*opgen.Return) jen.Code { return rt("Meta") })
 		document(f.Group, "It gives the shape of each result that has no rule.")
 		f.Func().Id(stem + "Shapes").Add(declareParams(params)).Params(append(metas, jen.Error())...).Block(unwritten)
 	}

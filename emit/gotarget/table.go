@@ -3,6 +3,7 @@ package gotarget
 import (
 	"github.com/dave/jennifer/jen"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -67,20 +68,20 @@ func declareTable(f *jen.File, op *opgen.Op) {
 
 func (f *fields) describe(op *opgen.Op) {
 	f.setArg("Key", op.Key)
-	f.setList("Elements", rt("DType"), each(op.Elements, elementCode))
-	f.setList("Groups", jen.Index().String(), each(op.Groups, func(group []*opgen.Arg) jen.Code {
-		return jen.Values(each(group, func(arg *opgen.Arg) jen.Code { return jen.Lit(arg.Name) })...)
+	f.setList("Elements", rt("DType"), lists.Map(op.Elements, elementCode))
+	f.setList("Groups", jen.Index().String(), lists.Map(op.Groups, func(group []*opgen.Arg) jen.Code {
+		return jen.Values(lists.Map(group, func(arg *opgen.Arg) jen.Code { return jen.Lit(arg.Name) })...)
 	}))
 	f.setDevices("Unsupported", func(d opgen.Device) bool { return !op.Supports(d) })
 	f.setFlag("Infer", op.Infer)
 	f.setFlag("View", op.View)
 	f.setFlag("Comm", op.IsComm())
-	f.setList("Labels", rt("Attr"), each(op.Labels, func(label opgen.Label) jen.Code {
+	f.setList("Labels", rt("Attr"), lists.Map(op.Labels, func(label opgen.Label) jen.Code {
 		return jen.Values(jen.Id("Name").Op(":").Lit(label.Name), jen.Id("Value").Op(":").Add(constant(label.Value)))
 	}))
 	f.setFlag("NonDifferentiable", op.NonDifferentiable)
-	f.set("Args", jen.Index().Add(rt("Arg")).Add(rows(each(op.Args, argRow)...)))
-	f.set("Returns", jen.Index().Add(rt("Return")).Add(rows(each(op.Returns, returnRow)...)))
+	f.set("Args", jen.Index().Add(rt("Arg")).Add(rows(lists.Map(op.Args, argRow)...)))
+	f.set("Returns", jen.Index().Add(rt("Return")).Add(rows(lists.Map(op.Returns, returnRow)...)))
 	if op.Body != nil {
 		f.set("Body", gradFormula(op.Body))
 	}
@@ -88,7 +89,7 @@ func (f *fields) describe(op *opgen.Op) {
 		f.set("Ascend", ascendKernel(op.AclnnCall))
 	}
 	if op.Grads != nil {
-		f.set("Grads", jen.Index().Add(rt("Grad"), rows(each(op.Grads, gradRow)...)))
+		f.set("Grads", jen.Index().Add(rt("Grad"), rows(lists.Map(op.Grads, gradRow)...)))
 	}
 }
 
@@ -98,11 +99,11 @@ func argRow(arg *opgen.Arg) jen.Code {
 	var row fields
 	row.set("Name", jen.Lit(arg.Name))
 	row.set("Type", typeCode(arg.Type))
-	row.setList("Casts", rt("Type"), each(arg.Casts, typeCode))
+	row.setList("Casts", rt("Type"), lists.Map(arg.Casts, typeCode))
 	if arg.Handler != 0 {
 		row.set("Handler", rt(handlerNames[arg.Handler]))
 	}
-	row.setList("Values", jen.String(), each(arg.Values, func(v opgen.Ident) jen.Code { return jen.Lit(v.Name) }))
+	row.setList("Values", jen.String(), lists.Map(arg.Values, func(v opgen.Ident) jen.Code { return jen.Lit(v.Name) }))
 	if arg.Default != nil {
 		row.set("Default", constant(arg.Default))
 	}
@@ -110,11 +111,11 @@ func argRow(arg *opgen.Arg) jen.Code {
 		row.set("Access", rt(opgen.UpperCamel(string(arg.Access))))
 	}
 	row.setFlag("Written", arg.Written)
-	row.setList("Elements", rt("DType"), each(arg.Elements, elementCode))
+	row.setList("Elements", rt("DType"), lists.Map(arg.Elements, elementCode))
 	row.setArg("Like", arg.Like)
 	row.setShape(arg.Shape)
 	if arg.Bounds != nil {
-		row.set("Bounds", jen.Op("&").Index(jen.Lit(2)).Add(rt("Bound")).Values(each(arg.Bounds, boundRow)...))
+		row.set("Bounds", jen.Op("&").Index(jen.Lit(2)).Add(rt("Bound")).Values(lists.Map(arg.Bounds, boundRow)...))
 	}
 	return row.literal()
 }
@@ -154,9 +155,9 @@ func shapeRule(e *opgen.Expr) jen.Code {
 	case opgen.ExactForm:
 		return shape("Exact", jen.Lit(e.Name))
 	case opgen.ListForm:
-		return shape("List", each(e.Args, shapeRule)...)
+		return shape("List", lists.Map(e.Args, shapeRule)...)
 	case opgen.CallForm:
-		return shape(opgen.UpperCamel(e.Name), each(e.Args, shapeRule)...)
+		return shape(opgen.UpperCamel(e.Name), lists.Map(e.Args, shapeRule)...)
 	}
 	if e.Sort == opgen.SizeSort || e.Sort == opgen.FlagSort {
 		return shape("Int", jen.Lit(e.Arg.Name))

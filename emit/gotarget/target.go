@@ -11,6 +11,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -28,6 +29,7 @@ type Target struct {
 	Package string   // empty means the library's name
 	Shards  int      // zero means [emit.DefaultShards]
 	Imports []string // the Go packages of the libraries that formulas call
+	Bundle  []string // and of those that share its Python extension
 	Native  bool     // the package links kernels written in C++, and so needs cgo
 }
 
@@ -47,6 +49,13 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 		f.Anon(t.Imports...)
 		declareLibrary(f, lib)
 	})}
+	if len(t.Bundle) > 0 {
+		jobs = append(jobs, job("_bundle", func(f *jen.File) {
+			f.HeaderComment("No build has this file. It keeps the bundled libraries in go.mod.")
+			f.HeaderComment("//go:build opgen_bundle")
+			f.Anon(t.Bundle...)
+		}))
+	}
 	if t.Native {
 		jobs = append(jobs, job("_native", func(f *jen.File) { linkKernels(f, lib) }))
 	}
@@ -55,7 +64,7 @@ func (t Target) Jobs(lib *opgen.Library) []emit.Job {
 	}
 	for _, shard := range emit.HashShards(lib.Declared(), t.Shards) {
 		jobs = append(jobs, job(shard.Name, func(f *jen.File) {
-			tables := each(shard.Ops, func(op *opgen.Op) jen.Code { return jen.Id(tableName(op)) })
+			tables := lists.Map(shard.Ops, func(op *opgen.Op) jen.Code { return jen.Id(tableName(op)) })
 			f.Var().Id("_").Op("=").Id(libraryVar).Dot("Define").Add(parens(tables...))
 			for _, op := range shard.Ops {
 				declareFunction(f, op)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -86,7 +87,7 @@ func constant(v opgen.Value) jen.Code {
 			elem, item = rt("Value"), constant
 		}
 	}
-	tuple := rt("ValueOf").Call(jen.Index().Add(elem).Values(each(seq.Items, item)...))
+	tuple := rt("ValueOf").Call(jen.Index().Add(elem).Values(lists.Map(seq.Items, item)...))
 	if seq.Container == opgen.InList {
 		return tuple.Dot("AsList").Call()
 	}
@@ -114,14 +115,6 @@ func literal(v opgen.Value) jen.Code {
 	default:
 		return jen.Lit(f)
 	}
-}
-
-func each[T any](list []T, code func(T) jen.Code) []jen.Code {
-	codes := make([]jen.Code, len(list))
-	for i, item := range list {
-		codes[i] = code(item)
-	}
-	return codes
 }
 
 // parens returns items in round brackets, one a line if they are many.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goopgen/go-opgen/emit"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/opgen/paddle"
 )
@@ -122,19 +123,11 @@ func (o ordered) MarshalJSON() ([]byte, error) {
 	return []byte("{" + strings.Join(members, ",") + "}"), nil
 }
 
-func each[T, U any](list []T, f func(T) U) []U {
-	mapped := make([]U, len(list))
-	for i, item := range list {
-		mapped[i] = f(item)
-	}
-	return mapped
-}
-
 func paramNames(params []*paddle.Param) []string {
 	if params == nil {
 		return nil
 	}
-	return each(params, func(p *paddle.Param) string { return p.Name })
+	return lists.Map(params, func(p *paddle.Param) string { return p.Name })
 }
 
 func orNull(text string) *string {
@@ -147,9 +140,9 @@ func orNull(text string) *string {
 func parseOp(op *paddle.Op) *parsedOp {
 	parsed := &parsedOp{
 		Name:          op.Name,
-		Inputs:        each(op.Inputs, func(p *paddle.Param) parsedParam { return parseInput(op, p) }),
-		Attrs:         each(op.Attrs, parseAttr),
-		Outputs:       each(op.Outputs, parseOutput),
+		Inputs:        lists.Map(op.Inputs, func(p *paddle.Param) parsedParam { return parseInput(op, p) }),
+		Attrs:         lists.Map(op.Attrs, parseAttr),
+		Outputs:       lists.Map(op.Outputs, parseOutput),
 		NoNeedBuffer:  paramNames(op.NoNeedBuffer),
 		SupportTensor: op.SupportTensor, Traits: op.Traits, Interfaces: op.Interfaces,
 		Backward: orNull(op.Backward.Name),
@@ -172,7 +165,7 @@ func parseOp(op *paddle.Op) *parsedOp {
 		parsed.Composite = map[string]string{"func_name": op.Composite.Text, "func_args": op.Composite.Inside()}
 	}
 	if f := op.Forward; f != nil {
-		parsed.Forward = &parsedForward{f.Name, each(f.Inputs, typeAndName), each(f.Attrs, typeAndName), each(f.Outputs, typeAndName)}
+		parsed.Forward = &parsedForward{f.Name, lists.Map(f.Inputs, typeAndName), lists.Map(f.Attrs, typeAndName), lists.Map(f.Outputs, typeAndName)}
 	}
 	return parsed
 }
@@ -231,7 +224,7 @@ func parseInferMeta(infer *paddle.InferMeta) map[string]any {
 	if infer == nil {
 		return nil
 	}
-	parsed := map[string]any{"func": infer.Func.Name, "param": each(infer.Params, paramValue)}
+	parsed := map[string]any{"func": infer.Func.Name, "param": lists.Map(infer.Params, paramValue)}
 	for _, other := range infer.Others {
 		parsed[other.Key] = other.Value
 	}
@@ -243,12 +236,12 @@ func parseKernel(k *paddle.Kernel) *parsedKernel {
 		return nil
 	}
 	parsed := &parsedKernel{
-		Param:   each(k.Params, paramValue),
+		Param:   lists.Map(k.Params, paramValue),
 		Backend: parseChoice(k.Backend), Layout: parseChoice(k.Layout), DataType: parseChoice(k.DataType),
 		ForceBackend: orNull(k.ForceBackend.Name),
 	}
 	if k.DataType != nil {
-		parsed.DataType.ToComplex = each(k.DataType.Candidates, func(c paddle.Candidate) bool { return c.Complex })
+		parsed.DataType.ToComplex = lists.Map(k.DataType.Candidates, func(c paddle.Candidate) bool { return c.Complex })
 	}
 	for _, f := range k.Funcs {
 		var kinds [][]paddle.TensorKind
@@ -264,5 +257,5 @@ func parseChoice(c *paddle.Choice) *parsedChoice {
 	if c == nil {
 		return nil
 	}
-	return &parsedChoice{Ordered: c.Ordered, Candidates: each(c.Candidates, func(c paddle.Candidate) string { return c.Name })}
+	return &parsedChoice{Ordered: c.Ordered, Candidates: lists.Map(c.Candidates, func(c paddle.Candidate) string { return c.Name })}
 }

@@ -48,7 +48,7 @@ func Skeleton(op *opgen.Op, device opgen.Device) []byte {
 
 	register := &py.Call{Func: own("register_kernel"), Args: []py.Expr{py.Str(op.Name), py.Name(kernel.Name)}}
 	if device != opgen.CPU {
-		register.Args = append(register.Args, py.Keyword{Name: "device", Value: py.Str(strings.ToLower(device.String()))})
+		register.Args = append(register.Args, py.Keyword{Name: "device", Value: py.Str(device.Name())})
 	}
 	return (&py.Module{Body: []py.Stmt{kernel, &py.Do{Value: register}}}).Bytes()
 }

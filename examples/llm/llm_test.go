@@ -6,4 +6,4 @@ import (
 	"github.com/goopgen/go-opgen/runtime/opcheck"
 )
 
-func TestKernels(t *testing.T) { opcheck.Test(t, Library) }
+func TestKernels(t *testing.T) { opcheck.Test(t, Library, opcheck.Options{Cases: 30}) }

@@ -9,6 +9,7 @@ import linecache
 import sys
 from collections.abc import Callable
 from functools import lru_cache
+from math import nan
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -47,7 +48,10 @@ class _Call(NamedTuple):
     owners: tuple[int, ...]  # the arg of each tensor
 
 
-_calls: dict[str, _Call] = {}  # by their text, which graph mode can pass around
+def _call_of(description: str) -> _Call:
+    """Graph mode can pass around only its text."""
+    name, owners, text = description.split(" ", 2)
+    return _Call(name, text, tuple(map(int, filter(None, owners.split(",")))))
 
 
 @_primexpr  # type: ignore[untyped-decorator]
@@ -68,8 +72,7 @@ def _describe(name: str, args: tuple[Any, ...]) -> str:
         return encode(value, other)
 
     text = f"{encode(name, other)}t{len(args)}:" + "".join(item(place, arg) for place, arg in enumerate(args))
-    _calls[text] = _Call(name, text, tuple(owners))
-    return text
+    return f"{name} {','.join(map(str, owners))} {text}"
 
 
 def _results(call: _Call, metas: tuple[Any, ...]) -> list[tuple[tuple[int, ...], str]]:
@@ -116,18 +119,23 @@ def _named_bprop(backward: Callable[..., Any], count: int) -> Any:
 @lru_cache(maxsize=1024)
 def _custom(text: str, metas: tuple[Any, ...], orders: tuple[int, ...], in_graph: bool) -> tuple[Any, Any, bool]:
     """Returns the primitive for an op or one of its gradients, its first input, and whether it has one output."""
-    call, count = _calls[text], len(metas)
+    call, count = _call_of(text), len(metas)
     results = [metas[place] for place in last_order(orders)] if orders else _results(call, metas)
     shapes = tuple(shape for shape, _ in results)
     dtypes = tuple(mstype.TensorType(dtype_named(dtype)) for _, dtype in results)
     single, is_op, varying = len(results) == 1, not orders, _varying(call, metas)
     further = (*orders, *varying, -1)
     sources = tuple(varying.index(place) if place in varying else -1 for place in range(count))
+    inexact = tuple(_is_inexact(dtype) for _, dtype in metas)
+
+    def lacking(tensor: Any, i: int) -> Any:
+        """No error can be raised, since it may not be needed. If it is, zeros would be silently wrong."""
+        return ops.zeros_like(tensor) * nan if inexact[i] else ops.zeros_like(tensor)
 
     def backward(tensors: Any, out: Any, dout: Any) -> Any:
         outs, douts = ((out,), (dout,)) if single else (out, dout)
         grads = _run(text, tensors + outs + douts if is_op else tensors + douts, further) if varying else ()
-        return tuple([grads[sources[i]] if sources[i] >= 0 else ops.zeros_like(tensors[i]) for i in range(count)])
+        return tuple([grads[sources[i]] if sources[i] >= 0 else lacking(tensors[i], i) for i in range(count)])
 
     def eager_bprop(first: Any, *given: Any) -> Any:
         """In a second pass, the first one's dout still stands before this one's."""
@@ -140,7 +148,7 @@ def _custom(text: str, metas: tuple[Any, ...], orders: tuple[int, ...], in_graph
         "aot",
         _named_bprop(backward, count) if in_graph else eager_bprop,
     )
-    request = f"t4:{text}{encode(orders, repr)}{encode(count, repr)}".encode()
+    request = f"t4:{call.text}{encode(orders, repr)}{encode(count, repr)}".encode()
     primitive.add_prim_attr("opgen_call", f"{request.hex()}{metas}")  # graph mode gives equal primitives one bprop
     return primitive, Tensor(numpy.frombuffer(request, numpy.uint8).copy()), single
 

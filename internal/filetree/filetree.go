@@ -33,6 +33,12 @@ func Folders(paths ...string) []string {
 	return f.folders
 }
 
+// IsFolder reports whether there is one at the path.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 type finder struct {
 	folders []string
 	wanted  func(name string) bool

@@ -3,6 +3,7 @@ package mindspore
 import (
 	"strings"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 )
@@ -59,17 +60,9 @@ func attachDocs(lib *opgen.Library, docs []doc, r *opgen.Report) {
 }
 
 func opNames(lib *opgen.Library) []string {
-	names := make([]string, len(lib.Ops))
-	for i, op := range lib.Ops {
-		names[i] = op.Name
-	}
-	return names
+	return opgen.OpNames(lib.Ops)
 }
 
 func apiNames(lib *opgen.Library) []string {
-	names := make([]string, len(lib.APIs))
-	for i, api := range lib.APIs {
-		names[i] = api.Name
-	}
-	return names
+	return lists.Map(lib.APIs, func(api *opgen.API) string { return api.Name })
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -21,21 +22,12 @@ func WriteJSON(w io.Writer, lib *opgen.Library) error {
 		ops[op.Name] = opJSON(op)
 	}
 	for _, api := range lib.APIs {
-		apis[api.Name] = each(api.Overloads, func(o *opgen.Overload) any { return overloadJSON(api, o) })
+		apis[api.Name] = lists.Map(api.Overloads, func(o *opgen.Overload) any { return overloadJSON(api, o) })
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(object{"ops": ops, "apis": apis})
-}
-
-// each maps a list, and gives [] rather than null for an empty one.
-func each[T any](list []T, f func(T) any) []any {
-	mapped := make([]any, len(list))
-	for i, item := range list {
-		mapped[i] = f(item)
-	}
-	return mapped
 }
 
 func itself[T any](x T) any { return x }
@@ -59,7 +51,7 @@ func opJSON(op *opgen.Op) object {
 	for _, label := range op.Labels {
 		labels[label.Name] = valueJSON(label.Value)
 	}
-	grads := each(op.Grads, func(g *opgen.Grad) any { return object{"for": each(g.For, argName), "formula": g.Source.Name} })
+	grads := lists.Map(op.Grads, func(g *opgen.Grad) any { return object{"for": lists.Map(g.For, argName), "formula": g.Source.Name} })
 	return object{
 		"grad":               grads,
 		"non_differentiable": op.NonDifferentiable,
@@ -70,10 +62,10 @@ func opJSON(op *opgen.Op) object {
 		"class_disabled":     op.NoClass,
 		"function":           orNull(op.Function.Name, ""),
 		"deprecated":         op.Deprecated,
-		"args":               each(op.Args, argJSON),
-		"returns":            each(op.Returns, returnJSON),
-		"dtype_groups": each(op.Groups, func(group []*opgen.Arg) any {
-			return each(group, func(arg *opgen.Arg) any { return arg.Index })
+		"args":               lists.Map(op.Args, argJSON),
+		"returns":            lists.Map(op.Returns, returnJSON),
+		"dtype_groups": lists.Map(op.Groups, func(group []*opgen.Arg) any {
+			return lists.Map(group, func(arg *opgen.Arg) any { return arg.Index })
 		}),
 		"key":            argName(op.Key),
 		"elements":       op.Elements,
@@ -97,14 +89,14 @@ func argJSON(arg *opgen.Arg) any {
 		"dtype":       arg.Source.Type,
 		"has_default": arg.Default != nil,
 		"prim_init":   arg.PrimInit,
-		"type_cast":   each(arg.Source.Casts, itself),
+		"type_cast":   lists.Map(arg.Source.Casts, itself),
 		"arg_handler": orNull(arg.Source.Handler, ""),
 		"rw":          orNull(arg.Access, ""),
 		"values":      opgen.Names(arg.Values),
 		"elements":    arg.Elements,
 		"like":        argName(arg.Like),
 		"shape":       exprJSON(arg.Shape),
-		"bounds":      each(arg.Bounds, func(b opgen.Bound) any { return b.Source.Name }),
+		"bounds":      lists.Map(arg.Bounds, func(b opgen.Bound) any { return b.Source.Name }),
 	}
 	if arg.Default != nil {
 		o["default"] = valueJSON(arg.Default)
@@ -132,7 +124,7 @@ func valueJSON(v opgen.Value) any {
 	case opgen.None:
 		return nil
 	case *opgen.Sequence:
-		return each(v.Items, valueJSON)
+		return lists.Map(v.Items, valueJSON)
 	case opgen.Float:
 		if f := float64(v); math.IsInf(f, 0) || math.IsNaN(f) {
 			return fmt.Sprint(f) // JSON has no such numbers
@@ -157,9 +149,9 @@ func exprJSON(e *opgen.Expr) any {
 	case opgen.ArgForm:
 		return object{"arg": e.Arg.Name}
 	case opgen.CallForm:
-		return object{"call": e.Name, "args": each(e.Args, exprJSON)}
+		return object{"call": e.Name, "args": lists.Map(e.Args, exprJSON)}
 	}
-	return each(e.Args, exprJSON)
+	return lists.Map(e.Args, exprJSON)
 }
 
 func dispatchJSON(d *opgen.Dispatch) any {
@@ -198,7 +190,7 @@ func overloadJSON(api *opgen.API, o *opgen.Overload) any {
 	return object{
 		"op":         o.Op.Name,
 		"interfaces": interfaces,
-		"kwonly":     each(o.KeywordOnly, argName),
+		"kwonly":     lists.Map(o.KeywordOnly, argName),
 		"varargs":    argName(o.Variadic),
 		"py_method":  orNull(o.Fallback, ""),
 		"devices":    devices,

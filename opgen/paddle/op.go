@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -155,9 +156,5 @@ func find(params []*Param, name string) *Param {
 }
 
 func names(params []*Param) []string {
-	list := make([]string, len(params))
-	for i, p := range params {
-		list[i] = p.Name
-	}
-	return list
+	return lists.Map(params, func(p *Param) string { return p.Name })
 }

@@ -36,10 +36,10 @@ type Slot struct {
 }
 
 // Key returns the slot's name in a graph.
-func (s *Slot) Key() string { return SlotKey(s.Alias) }
+func (s *Slot) Key() string { return slotKey(s.Alias) }
 
-// SlotKey spells the name of a gradient as graphs do.
-func SlotKey(alias string) string {
+// slotKey spells the name of a gradient as graphs do.
+func slotKey(alias string) string {
 	if of, isGrad := strings.CutSuffix(alias, gradSuffix); isGrad {
 		return of + "@GRAD"
 	}

@@ -20,9 +20,17 @@ const (
 	MaxNodes = 2_000_000
 )
 
+// maxMarks bounds the commas, colons, dashes and opening brackets in a file. Nearly every node needs one, so
+// counting them refuses a file before the parser spends 200 bytes on each of millions of nodes.
+const maxMarks = 1_000_000
+
 // Parse returns the documents of a file that are not empty. If ok is false, it
 // has reported why the file cannot be read.
 func Parse(file *opgen.File, r *opgen.Report) (documents []Node, ok bool) {
+	if marks := countMarks(file.Text); marks > maxMarks {
+		r.Errorf(opgen.Pos{File: file, Line: 1, Col: 1}, "the file has %d commas, colons, dashes and brackets, and the limit is %d", marks, maxMarks).Hintf("split it")
+		return nil, false
+	}
 	decoder := yaml.NewDecoder(bytes.NewReader(file.Text))
 	sizer := sizer{anchored: map[*yaml.Node]int{}}
 	total := 0
@@ -44,6 +52,13 @@ func Parse(file *opgen.File, r *opgen.Report) (documents []Node, ok bool) {
 			documents = append(documents, root)
 		}
 	}
+}
+
+func countMarks(text []byte) (count int) {
+	for _, mark := range []byte(",:-?[{") {
+		count += bytes.Count(text, []byte{mark})
+	}
+	return count
 }
 
 // A sizer counts nodes as if aliases were expanded, in time linear in the text.
@@ -76,6 +91,9 @@ var (
 	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
 )
 
+// hardSpace finds a no-break space where YAML needs a plain one.
+var hardSpace = regexp.MustCompile(`(?m)(^ *-?|:)\x{a0}`)
+
 func reportSyntax(file *opgen.File, err error, r *opgen.Report) {
 	message, hint := strings.TrimPrefix(err.Error(), "yaml: "), "check the indentation, colons and quotes from this line on"
 	pos := opgen.Pos{File: file, Line: 1, Col: 1}
@@ -94,6 +112,10 @@ func reportSyntax(file *opgen.File, err error, r *opgen.Report) {
 		hint = "put a shape that has a * in quotes"
 	} else if offset := firstInvalid(file.Text); offset >= 0 {
 		pos, hint = locate(file, offset), "save the file as UTF-8, with no control characters"
+	} else if offset := bytes.Index(file.Text, []byte("```")); offset == 0 || offset > 0 && file.Text[offset-1] == '\n' {
+		pos, hint = locate(file, offset), "remove Markdown's fences"
+	} else if found := hardSpace.FindIndex(file.Text); found != nil {
+		pos, hint = locate(file, found[1]-len("\u00a0")), "this is a no-break space: retype it"
 	} else if strings.Contains(message, "expected ',' or") {
 		hint = "inside { } or [ ], put text that has brackets or commas in quotes"
 	} else if strings.HasPrefix(strings.TrimLeft(file.Line(pos.Line), " "), "\t") || strings.Contains(message, "tab character") {

@@ -18,8 +18,8 @@ import (
 	"github.com/goopgen/go-opgen/opgen"
 )
 
-// MaxFileSize bounds one file, in bytes.
-const MaxFileSize = 16 << 20
+// maxFileSize bounds one file, in bytes.
+const maxFileSize = 16 << 20
 
 // ConfigName is the name of opgen's config file, which is never taken for a spec.
 const ConfigName = "opgen.yaml"
@@ -53,12 +53,12 @@ func ReadFile(path string) (*opgen.File, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	text, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > MaxFileSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB; split it", path, MaxFileSize>>20)
+	if len(text) > maxFileSize {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB; split it", path, maxFileSize>>20)
 	}
 	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)

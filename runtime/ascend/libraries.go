@@ -1,6 +1,7 @@
 package ascend
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -150,9 +151,7 @@ func check(f dl.Func, result uintptr) error {
 	if status == 0 {
 		return nil
 	}
-	kind := rt.ErrDevice
-	if status == outOfMemory {
-		kind = rt.ErrOutOfMemory
-	}
+	const invalidParam = 161002 // an operator does not take such a shape, type or value
+	kind := cmp.Or(map[int32]rt.ErrorKind{outOfMemory: rt.ErrOutOfMemory, invalidParam: rt.ErrValue}[status], rt.ErrDevice)
 	return kind.Errorf("%s failed with CANN error %d: %s", f.Name, status, strings.TrimSpace(dl.Text(acl.errorText.Call())))
 }

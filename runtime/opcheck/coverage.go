@@ -13,8 +13,7 @@ type Coverage struct {
 	Gradient bool
 }
 
-// Survey returns an op's coverage.
-func Survey(op *rt.Op) *Coverage {
+func survey(op *rt.Op) *Coverage {
 	c := &Coverage{Op: op.Name, Kernels: map[string][]string{}, Gradient: op.HasGradient()}
 	for _, device := range rt.Kinds() {
 		dtypes := keyTypes(op, device)

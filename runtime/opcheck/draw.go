@@ -1,6 +1,7 @@
 package opcheck
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -34,6 +35,7 @@ type drawing struct {
 	sampler *shape.Sampler
 	args    []*arg
 	started []bool
+	dtypes  []rt.DType
 	filling []func() // bounds may name shapes, so elements come last
 	values  *rand.Rand
 }
@@ -42,6 +44,7 @@ type drawing struct {
 func draw(op *rt.Op, keys []rt.DType, source *choices) (d *drawing, err error) {
 	defer rt.Recover(&err)
 	d = &drawing{choices: source, op: op, key: pick(source, keys...), args: make([]*arg, len(op.Args)), started: make([]bool, len(op.Args))}
+	d.dtypes = make([]rt.DType, len(op.Args))
 	d.values = rand.New(rand.NewPCG(uint64(source.below(valueSeeds)), 0))
 	operands := make([]shape.Operand, len(op.Args))
 	for i, spec := range op.Args {
@@ -112,7 +115,7 @@ func (d *drawing) firstShape() ([]int, bool) {
 
 func (d *drawing) tensors(i int) []*input {
 	spec := &d.op.Args[i]
-	dtype, dims := d.dtype(spec), d.shape(i)
+	dtype, dims := d.dtype(i), d.shape(i)
 	tensors := []*input{d.tensor(spec, dtype, dims)}
 	if !spec.Type.IsSequence() {
 		return tensors
@@ -127,19 +130,23 @@ func (d *drawing) tensors(i int) []*input {
 	return tensors
 }
 
-func (d *drawing) dtype(spec *rt.Arg) rt.DType {
-	if spec.Name == d.op.Key {
+// dtype is apart from the shape, since one arg may take its type from another that takes its shape from the first.
+func (d *drawing) dtype(i int) rt.DType {
+	if d.dtypes[i] == 0 {
+		d.dtypes[i] = cmp.Or(d.key, rt.Float32) // for two that are like each other
+		d.dtypes[i] = d.newDType(&d.op.Args[i])
+	}
+	return d.dtypes[i]
+}
+
+func (d *drawing) newDType(spec *rt.Arg) rt.DType {
+	switch like := d.op.ArgIndex(spec.Like); {
+	case spec.Name == d.op.Key:
 		return d.key
-	}
-	if spec.Like != "" && spec.Like != spec.Name {
-		switch like := d.arg(d.op.ArgIndex(spec.Like)); {
-		case like.tensors != nil:
-			return like.tensors[0].dtype
-		case !like.value.IsNone():
-			return rt.As[rt.DType](like.value)
-		}
-	}
-	switch {
+	case like >= 0 && spec.Like != spec.Name && d.op.Args[like].Type.Elem() == rt.TensorType:
+		return d.dtype(like)
+	case like >= 0 && spec.Like != spec.Name && !d.arg(like).value.IsNone():
+		return rt.As[rt.DType](d.arg(like).value)
 	case spec.Elements != nil:
 		return pick(d.choices, spec.Elements...)
 	case d.key == 0:
@@ -184,7 +191,7 @@ func (d *drawing) tensor(spec *rt.Arg, dtype rt.DType, dims []int) *input {
 }
 
 func (d *drawing) filled(spec *rt.Arg, t *input) *array {
-	values := make([]complex128, t.len())
+	values, seen := make([]complex128, t.len()), map[complex128]bool{}
 	for i := range values {
 		switch {
 		case t.layout == repeated && i >= len(values)/t.dims[0]:
@@ -193,6 +200,10 @@ func (d *drawing) filled(spec *rt.Arg, t *input) *array {
 			values[i] = complex(d.element(spec, t.dtype), d.element(spec, t.dtype))
 		default:
 			values[i] = complex(d.element(spec, t.dtype), 0)
+			if !isExact(t.dtype) && seen[values[i]] { // a tie has no one right order, or gradient
+				values[i] += (complex(d.element(spec, t.dtype), 0) - values[i]) * complex(d.values.Float64()/100, 0)
+			}
+			seen[values[i]] = true
 		}
 	}
 	return arrayOf(t.dtype, t.dims, values)

@@ -2,7 +2,6 @@ package opcheck
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -38,7 +37,7 @@ func (t *trial) checkGradient(arg, item int) {
 	name := itemName(t.op.Args[arg].Name, t.op.Args[arg].Type, item)
 	got, varying, err := t.backward(arg, item)
 	switch {
-	case errors.Is(err, rt.ErrNoKernel):
+	case errors.Is(err, rt.ErrNoGradient):
 		t.notes.Ungraded = append(t.notes.Ungraded, t.op.Args[arg].Name)
 		return
 	case err != nil:
@@ -46,7 +45,6 @@ func (t *trial) checkGradient(arg, item int) {
 	case got == nil:
 		return
 	}
-	t.notes.Graded = true
 	p := precisions[got.dtype]
 	for _, n := range varying {
 		if coarse, ok := precisions[t.baseline[n].dtype]; !ok {
@@ -59,13 +57,14 @@ func (t *trial) checkGradient(arg, item int) {
 	for probe := range probes {
 		at := probe * (len(got.values) - 1) / max(probes-1, 1)
 		slope := real(got.values[at])
-		// Within the larger step, several kinks may hide each other.
-		if _, agrees := t.slope(arg, item, at, varying, p, slope); agrees {
+		rough, allowed := t.slope(arg, item, at, varying, p)
+		if t.notes.Graded = t.notes.Graded || !math.IsNaN(rough); math.IsNaN(rough) || math.Abs(slope-rough) <= allowed {
 			continue
 		}
-		p := precision{p.step / 8, p.epsilon, p.tolerance}
-		if want, agrees := t.slope(arg, item, at, varying, p, slope); !agrees {
-			t.failUnlessRandom(Gradient, "", fmt.Sprintf("the gradient of %s%s is %.6g, but finite differences give %.6g", name, got.subscript(at), slope, want))
+		// Several kinks within one step may hide each other. Then a smaller step tells another story.
+		fine, alsoAllowed := t.slope(arg, item, at, varying, precision{p.step / 8, p.epsilon, p.tolerance})
+		if math.Abs(rough-fine) <= p.tolerance*max(math.Abs(fine), 1) && !(math.Abs(slope-fine) <= alsoAllowed) {
+			t.fail(Gradient, "the gradient of %s%s is %.6g, but finite differences give %.6g", name, got.subscript(at), slope, fine)
 		}
 	}
 }
@@ -85,7 +84,7 @@ func (t *trial) backward(arg, item int) (grad *array, varying []int, err error) 
 		return tensor, nil
 	}))
 	if err := r.call(ctx); err != nil && !r.reached && isRefusal(err) { // as for an arg that is written with no gradient
-		return nil, nil, rt.ErrNoKernel
+		return nil, nil, rt.ErrNoGradient
 	} else if err != nil {
 		return nil, nil, err
 	}
@@ -117,9 +116,9 @@ func (t *trial) backward(arg, item int) (grad *array, varying []int, err error) 
 	return read(grads[0]), varying, nil
 }
 
-// slope returns a central difference, and whether a claim may be right. Where the
+// slope returns a central difference, or NaN, and how far from it a gradient may be. Where the
 // slopes on the two sides differ, as at a kink, that much more is allowed.
-func (t *trial) slope(arg, item, at int, varying []int, p precision, claim float64) (central float64, agrees bool) {
+func (t *trial) slope(arg, item, at int, varying []int, p precision) (central, allowed float64) {
 	x := t.args[arg].tensors[item]
 	var sides [2]float64
 	noise := 0.0
@@ -128,7 +127,7 @@ func (t *trial) slope(arg, item, at int, varying []int, p precision, claim float
 		step, results := real(moved.values[at]-x.values[at]), t.resultsWith(arg, item, moved)
 		for _, n := range varying {
 			if len(results) != len(t.baseline) || !slices.Equal(results[n].dims, t.baseline[n].dims) {
-				return 0, true
+				return math.NaN(), 0
 			}
 			for i, z := range results[n].values {
 				if base := t.baseline[n].values[i]; z != base {
@@ -138,9 +137,10 @@ func (t *trial) slope(arg, item, at int, varying []int, p precision, claim float
 			}
 		}
 	}
-	central = (sides[0] + sides[1]) / 2
-	allowed := math.Abs(sides[0]-sides[1]) + noise + p.tolerance*max(math.Abs(central), 1)
-	return central, !isFinite(complex(central, 0)) || math.Abs(claim-central) <= allowed
+	if central = (sides[0] + sides[1]) / 2; math.IsInf(central, 0) {
+		return math.NaN(), 0
+	}
+	return central, math.Abs(sides[0]-sides[1]) + noise + p.tolerance*max(math.Abs(central), 1)
 }
 
 // resultsWith returns nil if the op refuses the changed tensor.

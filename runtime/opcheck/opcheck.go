@@ -26,6 +26,7 @@ type Options struct {
 	Cases   int
 	Seed    uint64
 	Case    string   // run only this case, from a [Failure]
+	Random  bool     // the op is, whatever its labels say
 	Devices []string // as in "gpu:1"; nil means the first of each kind that the machine has
 
 	// References give the right results, by the op's name. Each takes all args, with tensors on
@@ -38,9 +39,9 @@ type Options struct {
 
 // Op checks one op. The error is for options that are at fault.
 func Op(ctx context.Context, op *rt.Op, options Options) (*Report, error) {
-	c := &checker{ctx: ctx, op: op, options: options, report: &Report{Op: op.Name}}
+	c := &checker{ctx: ctx, op: op, options: options, report: &Report{Op: op.Name, Random: options.Random || isRandom(op)}}
 	if options.Survey {
-		c.journal(Event{Coverage: Survey(op)})
+		c.journal(Event{Coverage: survey(op)})
 		return c.report, nil
 	}
 	if err := c.findDevices(); err != nil {
@@ -54,6 +55,13 @@ func Op(ctx context.Context, op *rt.Op, options Options) (*Report, error) {
 	}
 	c.journal(Event{Report: c.report})
 	return c.report, nil
+}
+
+// isRandom also knows the label that MindSpore gives such ops.
+func isRandom(op *rt.Op) bool {
+	return slices.ContainsFunc(op.Labels, func(label rt.Attr) bool {
+		return (label.Name == "random" || label.Name == "side_effect_hidden") && label.Value == rt.ValueOf(true)
+	})
 }
 
 // Test checks each op of a library in a subtest. T is *testing.T.
@@ -100,6 +108,11 @@ func (c *checker) findDevices() error {
 			c.dtypes = append(c.dtypes, slices.DeleteFunc(dtypes, func(d rt.DType) bool { return slices.Contains(c.dtypes, d) })...)
 		}
 	}
+	for _, dtype := range c.op.Elements {
+		if !slices.Contains(c.dtypes, dtype) {
+			c.report.Unserved = append(c.report.Unserved, dtype.String())
+		}
+	}
 	switch {
 	case c.report.Failure != nil:
 	case c.devices == nil:
@@ -141,31 +154,22 @@ func (c *checker) search() error {
 		}
 	}
 
-	var refusal error
+	var all tally
 	for ; draws > 0 && report.Cases < wanted; draws-- {
 		if err := c.ctx.Err(); err != nil {
 			return err
 		}
-		switch result := c.try(source.restart()); {
-		case result.failure != nil:
+		result := c.try(source.restart())
+		if result.failure != nil {
 			if c.options.Case == "" {
 				result = c.shrink(result)
 			}
 			report.Failure = result.failure
 			return nil
-		case result.refusal != nil:
-			refusal = result.refusal
-			if result.reachedKernel {
-				report.Refused, report.Refusal = report.Refused+1, cmp.Or(report.Refusal, refusal.Error())
-			}
-		default:
-			report.Cases++
-			report.add(result.notes)
 		}
+		all.add(result, report)
 	}
-	if report.Cases == 0 {
-		report.Failure = &Failure{Check: Accepts, Problem: "it refused every input, as in: " + cmp.Or(report.Refusal, refusal.Error()) +
-			"\nIf its inputs must be of a certain kind, say so with shape, element or bounds in its spec."}
-	}
+	report.Failure = all.failure(report)
+	report.ReferenceUnused = c.options.References[c.op.Name] != nil && !report.Referenced && !report.Random
 	return nil
 }

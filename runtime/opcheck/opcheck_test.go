@@ -114,6 +114,18 @@ func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 		{"writes past the end", then(func(_, out []float64) { *at(out, len(out)) = 0 }), opcheck.Overrun, "past the end of out", "(1,)"},
 		{"writes before an input", then(func(x, _ []float64) { *at(x, -1) = 0 }), opcheck.Overrun, "before the start of x", "(1,)"},
 		{"reads past the end", then(func(x, out []float64) { out[0] += 0 * *at(x, len(x)) }), opcheck.Overread, "out[0]", "(1,)"},
+		{"only NaN", onCPU(over(func(x, out []float64) {
+			for i := range out {
+				out[i] = math.Log(-x[i] * x[i])
+			}
+		})), opcheck.Numbers, "only NaN", ""},
+		{"refuses a sound input", onCPU(func(c *rt.Call) error {
+			if c.Tensor(0).Len() == 2 {
+				return rt.ErrIndex.Errorf("off by one")
+			}
+			return over(square)(c)
+		}), opcheck.Reference, "refuses what the reference takes", "(2,)"},
+		{"varies", then(func(_, out []float64) { out[0] += rand.Float64() }), opcheck.Repeats, "called again", "(1,)"},
 		{"adds to its output", onCPU(over(func(x, out []float64) {
 			for i := range out {
 				out[i] = out[i]*0 + x[i]*x[i]
@@ -143,10 +155,29 @@ func TestEachFaultIsCaughtByItsCheck(t *testing.T) {
 			if f == nil || f.Check != c.check || !strings.Contains(f.Problem, c.problem) || !strings.Contains(strings.Join(f.Args, ""), c.smallest) {
 				t.Fatalf("got %v", report)
 			}
-			if options.Case, options.Seed = f.Case, 99; f.Case != "" && check(t, op, options).String() != report.String() {
+			if options.Case, options.Seed = f.Case, 99; c.smallest != "" && c.check != opcheck.Repeats && check(t, op, options).String() != report.String() {
 				t.Errorf("the case does not repeat: %v", check(t, op, options))
 			}
 		})
+	}
+}
+
+func TestAKindOfInputThatIsAlwaysRefused(t *testing.T) {
+	for want, change := range map[string]func(*rt.Op){
+		"every input of float32": func(op *rt.Op) { op.Elements = append(op.Elements, rt.Float32) },
+		"every input with no y": func(op *rt.Op) {
+			op.Args = append(op.Args, rt.Arg{Name: "y", Type: rt.TensorType, Like: "x", Default: rt.None})
+		},
+	} {
+		op := newSquare()
+		change(op)
+		op.Register(rt.CPU, func(c *rt.Call) error {
+			rt.Data[float64](c.Tensor(len(op.Args) - 1))
+			return over(square)(c)
+		})
+		if report := check(t, op, opcheck.Options{}); !strings.Contains(report.String(), want) {
+			t.Error(report)
+		}
 	}
 }
 
@@ -196,7 +227,8 @@ func TestKinksAndChanceAreNoFaults(t *testing.T) {
 			out[i] = x[i] * float64(rand.IntN(2))
 		}
 	}))
-	for op, want := range map[*rt.Op]string{rounding: "gradients", dropout: "vary from call to call"} {
+	dropout.Labels = []rt.Attr{{Name: "random", Value: rt.ValueOf(true)}}
+	for op, want := range map[*rt.Op]string{rounding: "gradients", dropout: "it is random"} {
 		if report := check(t, op, opcheck.Options{}); report.Failure != nil || !strings.Contains(report.String(), want) {
 			t.Error(report)
 		}

@@ -1,6 +1,7 @@
 package opcheck
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ const (
 	Inputs    Check = "inputs"    // it changes only the args that its spec says
 	Written   Check = "written"   // it writes every element of its outputs
 	Overrun   Check = "overrun"   // it writes nothing beyond its tensors
+	Numbers   Check = "numbers"   // it gives something other than NaN
+	Repeats   Check = "repeats"   // it gives the same results each time
 	Overread  Check = "overread"  // its results depend on nothing beyond its inputs
 	Stale     Check = "stale"     // nor on what its outputs held before
 	Layouts   Check = "layouts"   // nor on the strides of its inputs
@@ -36,13 +39,17 @@ type Failure struct {
 
 // A Report is what came of checking one op.
 type Report struct {
-	Op      string
-	Devices []string
-	Cases   int      // that have passed
-	Refused int      // inputs that fit the spec, and that the kernel refused
-	Refusal string   // the first of its reasons
-	Skipped string   // why nothing was checked, or ""
-	Failure *Failure // the smallest that was found, or nil
+	Op              string
+	Devices         []string
+	Cases           int      // that have passed
+	Refused         int      // inputs that fit the spec, and that the kernel refused
+	Refusal         string   // the first of its reasons
+	WithNaN         int      // cases with one among their results
+	Unserved        []string // element types of the spec that no device here has a kernel for
+	ReferenceUnused bool
+	Random          bool     // so its values were not checked
+	Skipped         string   // why nothing was checked, or ""
+	Failure         *Failure // the smallest that was found, or nil
 	notes
 
 	Command string // repeats a failure, given the op and the case; "" means "opgen test"
@@ -50,14 +57,15 @@ type Report struct {
 
 // notes say which checks a passing op has met.
 type notes struct {
-	Graded     bool
-	Ungraded   []string // args that lack a gradient, where others have one
-	Referenced bool
-	Random     bool
+	Graded        bool
+	Ungraded      []string // args that lack a gradient, where others have one
+	Referenced    bool
+	VendorRefusal string
 }
 
 func (n *notes) add(more notes) {
-	n.Graded, n.Referenced, n.Random = n.Graded || more.Graded, n.Referenced || more.Referenced, n.Random || more.Random
+	n.Graded, n.Referenced = n.Graded || more.Graded, n.Referenced || more.Referenced
+	n.VendorRefusal = cmp.Or(n.VendorRefusal, more.VendorRefusal)
 	n.Ungraded = slices.Compact(slices.Sorted(slices.Values(append(n.Ungraded, more.Ungraded...))))
 }
 
@@ -78,7 +86,11 @@ func (r *Report) String() string {
 	say(r.Graded, "gradients")
 	say(r.Ungraded != nil, "no gradient for "+strings.Join(r.Ungraded, ", "))
 	say(r.Referenced, "reference")
-	say(r.Random, "its results vary from call to call, so no values were checked")
+	say(r.ReferenceUnused, "the reference passed over every case")
+	say(r.Unserved != nil, "no kernel for "+strings.Join(r.Unserved, ", "))
+	say(r.WithNaN > 0, fmt.Sprintf("%d gave a NaN", r.WithNaN))
+	say(r.VendorRefusal != "", "CANN refused some ("+strings.TrimPrefix(r.VendorRefusal, r.Op+": ")+")")
+	say(r.Random, "it is random, so no values were checked")
 	say(r.Refused > 0, fmt.Sprintf("the kernel refused %d more (%s)", r.Refused, strings.TrimPrefix(r.Refusal, r.Op+": ")))
 	return strings.Join(parts, "; ")
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/cmplx"
 	"slices"
 	"strings"
 
@@ -12,12 +13,15 @@ import (
 
 // A verdict is what came of one case. With neither a failure nor a refusal, it has passed.
 type verdict struct {
-	choices       []int
-	elements      int
-	failure       *Failure
-	refusal       error
-	reachedKernel bool
-	notes         notes
+	choices   []int
+	elements  int
+	failure   *Failure
+	refusal   error
+	refused   *Failure // the case, if it was the kernel that refused
+	traits    []string
+	nan       *Failure // the case, if a result has one
+	hasNumber bool     // some result is no NaN
+	notes     notes
 }
 
 // A trial runs every check on one case. A check that fails panics with a *Failure.
@@ -36,7 +40,7 @@ func (c *checker) try(source *choices) (v verdict) {
 	if err != nil {
 		return verdict{refusal: err}
 	}
-	t := &trial{checker: c, args: d.args, verdict: verdict{choices: source.significant()}}
+	t := &trial{checker: c, args: d.args, verdict: verdict{choices: source.significant(), traits: traits(d)}}
 	for _, a := range d.args {
 		for _, tensor := range a.tensors {
 			t.elements += tensor.len()
@@ -86,19 +90,32 @@ func (t *trial) checkDevices(key rt.DType) {
 		}
 		r, err := t.attempt(t.args, t.plain())
 		defer r.release()
-		if err != nil && first == nil {
-			t.refusal, t.reachedKernel = err, r.reached
+		switch {
+		case err == nil:
+		case first == nil:
+			if t.refusal = err; r.reached && !errors.Is(err, errTooLarge) {
+				t.refused = t.describe(Accepts, "")
+				t.checkRefusal(err)
+			}
 			return
-		} else if err != nil {
+		case t.device.Kind() == rt.Ascend && t.op.Ascend != nil: // what the vendor's operator takes is not the author's choice
+			t.notes.VendorRefusal = lastLine(err)
+			continue
+		default:
 			t.fail(Devices, "it runs on %v, but here: %v", first.device, err)
 		}
 
 		t.baseline = r.effects()
-		if t.checkWritten(r); t.repeats(1) {
+		t.checkWritten(r)
+		t.noteNaN()
+		if !t.report.Random {
 			t.checkReads()
+		}
+		// Equal values are ties to a sort, and no spread to a norm, so neither has one right answer there.
+		if !t.report.Random && !t.has(func(l layout) bool { return l == repeated }) {
 			t.checkReference(r)
 			if first != nil {
-				t.failUnlessRandom(Devices, "", difference(t.baseline, want, "on "+first.device.String()))
+				t.failIf(Devices, "", difference(t.baseline, want, "on "+first.device.String()))
 			}
 			t.checkGradients()
 		}
@@ -165,49 +182,76 @@ func (t *trial) checkWritten(r *run) {
 	}
 }
 
-// repeats reports whether the op gives the same so many more times. A random one has no values to check.
-func (t *trial) repeats(times int) bool {
-	for ; times > 0 && !t.notes.Random; times-- {
-		t.notes.Random = t.report.Random || difference(t.again(Runs, t.plain()), t.baseline, "") != ""
+// failIf does nothing if there is no problem.
+func (t *trial) failIf(check Check, condition, problem string) {
+	if problem == "" {
+		return
 	}
-	return !t.notes.Random
-}
-
-// failUnlessRandom does nothing if there is no problem. A random op may well have repeated itself once.
-func (t *trial) failUnlessRandom(check Check, condition, problem string) {
-	if problem != "" && t.repeats(30) {
-		t.fail(check, "%s%s", condition, problem)
+	// Chance would show in every other check too, and a case that varies may well repeat itself once.
+	for range 10 {
+		if varies := difference(t.again(Runs, t.plain()), t.baseline, "the first time"); varies != "" {
+			t.fail(Repeats, "called again, %s\nIf it is meant to be random, give it \"labels: {random: true}\", or pass --random.", varies)
+		}
 	}
+	t.fail(check, "%s%s", condition, problem)
 }
 
 func (t *trial) checkReads() {
 	vary := func(check Check, s setting, condition string) {
-		t.failUnlessRandom(check, condition, difference(t.again(check, s), t.baseline, "otherwise"))
+		t.failIf(check, condition, difference(t.again(check, s), t.baseline, "otherwise"))
 	}
+	vary(Repeats, t.plain(), "called again, ")
 	vary(Stale, setting{t.device, false, nans, giants}, "if its outputs hold something else at first, ")
 	vary(Overread, setting{t.device, false, giants, nans}, "if the memory around its inputs holds something else, ")
-	strided := func(t *input) bool { return t.layout != dense }
-	if slices.ContainsFunc(t.args, func(a *arg) bool { return slices.ContainsFunc(a.tensors, strided) }) {
+	if t.has(func(l layout) bool { return l != dense }) {
 		vary(Layouts, setting{t.device, true, nans, nans}, "if its inputs are not contiguous, ")
 	}
 }
 
-func (t *trial) checkReference(r *run) {
+func (t *trial) has(test func(layout) bool) bool {
+	return slices.ContainsFunc(t.args, func(a *arg) bool {
+		return slices.ContainsFunc(a.tensors, func(tensor *input) bool { return test(tensor.layout) })
+	})
+}
+
+func (t *trial) noteNaN() {
+	for _, out := range t.baseline {
+		nans := len(slices.DeleteFunc(slices.Clone(out.values), func(z complex128) bool { return !cmplx.IsNaN(z) }))
+		if t.hasNumber = t.hasNumber || nans < len(out.values); nans > 0 && t.nan == nil {
+			t.nan = t.describe(Numbers, "it gives only NaN, in every case")
+		}
+	}
+}
+
+// expected runs the reference. Where there is none, the error is [rt.ErrNoKernel].
+func (t *trial) expected() ([]result, error) {
 	reference := t.options.References[t.op.Name]
 	if reference == nil {
-		return
+		return nil, rt.ErrNoKernel
 	}
 	fresh := newRun(t.op, t.args, setting{around: nans})
 	defer fresh.release()
 	want, err := reference.Call(rt.NoGrad(t.ctx), fresh.args...)
+	defer want.Release()
+	return flattened("", want), err
+}
+
+func (t *trial) checkReference(r *run) {
+	want, err := t.expected()
 	if errors.Is(err, rt.ErrNoKernel) {
 		return
 	} else if err != nil {
 		t.fail(Reference, "the reference failed: %v", err)
 	}
-	defer want.Release()
-	t.failUnlessRandom(Reference, "", difference(r.returned(), flattened("", want), "in the reference"))
+	t.failIf(Reference, "", difference(r.returned(), want, "in the reference"))
 	t.notes.Referenced = true
+}
+
+// checkRefusal minds an element type only if the spec promises it.
+func (t *trial) checkRefusal(refusal error) {
+	if _, err := t.expected(); err == nil && (t.op.Elements != nil || !errors.Is(refusal, rt.ErrType)) {
+		t.fail(Reference, "it refuses what the reference takes: %v\nIf it is right to, give the arg bounds, or have the reference raise too.", refusal)
+	}
 }
 
 // difference returns "" if there is none.

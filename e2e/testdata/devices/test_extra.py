@@ -46,7 +46,7 @@ def test_refusals(op, message):
 
 def test_the_vendors_errors_arrive_and_leak_nothing():
     x = nn_ops.tensor([[1.0]], nn_ops.float64, device="ascend")
-    with pytest.raises(RuntimeError, match="aclnnMatmulGetWorkspaceSize failed with CANN error 161002: matmul takes"):
+    with pytest.raises(ValueError, match="aclnnMatmulGetWorkspaceSize failed with CANN error 161002: matmul takes"):
         x @ x
 
     x = nn_ops.tensor([[1.0]], device="ascend")

@@ -26,7 +26,7 @@ mul:
 silu:
   <<: *internal
   doc: The SiLU, or its first or second derivative.
-  args: {x: {dtype: tensor}, order: {dtype: int, bounds: [0, 2]}}
+  args: {x: {dtype: tensor}, order: {dtype: int, bounds: [0, 1]}}
   grad: {x: "mul(dout, silu(x, order + 1))"}
 
 unit_rms:

@@ -37,3 +37,13 @@ func Pause() (resume func()) {
 	}
 	return func() { C.opgen_resume(state) }
 }
+
+// HandleSignals runs Python's handlers, and returns what one raises, as for Ctrl-C.
+func HandleSignals() error {
+	return Do(func() error {
+		if C.PyErr_CheckSignals() != 0 {
+			return Catch()
+		}
+		return nil
+	})
+}

@@ -97,5 +97,8 @@ def _main() -> None:
     references = runpy.run_path(path) if path else {}
     if path and not references.keys() & set(op_names()):
         sys.exit(f"{path} has no function that is named after an op")
-    for op in ops:
-        _check(LIBRARY, op, options, references.get(op))
+    try:
+        for op in ops:
+            _check(LIBRARY, op, options, references.get(op))
+    except (RuntimeError, ValueError) as error:  # of the options
+        sys.exit(str(error))

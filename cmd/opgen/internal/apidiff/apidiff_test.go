@@ -27,6 +27,7 @@ pad:
 neg: {args: {input: {dtype: tensor}}, returns: {result: {dtype: tensor}}}
 flip: {args: {input: {dtype: tensor}, dims: {dtype: "list[int]"}}, returns: {flipped: {dtype: tensor}}}
 same: {args: {value: {dtype: tensor}}, returns: {kept: {dtype: tensor}}}
+pair: {args: {}, returns: {p: {dtype: int}, q: {dtype: int}}}
 ---
 turn:
   - {op_yaml: neg_op.yaml, interface: "function, tensor"}
@@ -96,6 +97,8 @@ func TestEachKindOfChange(t *testing.T) {
 		{"n + size", "n - size", "shape of result out changes", all, all},
 		{"kept: {dtype: tensor}", "kept: {dtype: tensor, shape: value}", "kernels need another signature", none, none},
 		{`size]"}`, `size]", element: int64}`, "element type of result out", all, all},
+		{"p: {dtype: int}, q:", "q: {dtype: int}, p:", "results are in another order", all, all},
+		{"{y: dout}", "{y: None}", "y no longer has a gradient formula", all, none},
 		{"kept:", "out:", "name of a result", none, none},
 		{"kept: {dtype: tensor}", "kept: {dtype: int}", "type of result kept", all, all},
 		{"kept: {dtype: tensor}", "kept: {dtype: tensor}, n: {dtype: int}", "2 results, not 1", all, all},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -69,7 +70,7 @@ func (s side) rule(e *opgen.Expr) string {
 	if e.Form != opgen.CallForm && name != "" {
 		name = s.axes[name]
 	}
-	return fmt.Sprint(e.Form, e.Int, " ", name, " ", s.name(e.Arg), spelled(e.Args, s.rule))
+	return fmt.Sprint(e.Form, e.Int, " ", name, " ", s.name(e.Arg), lists.Map(e.Args, s.rule))
 }
 
 // distinct marks a rule whose text is the same, but whose names now stand for other axes.
@@ -90,7 +91,7 @@ func constant(v opgen.Value) string {
 	case opgen.String:
 		return strconv.Quote(string(v))
 	case *opgen.Sequence:
-		return "(" + strings.Join(spelled(v.Items, constant), ", ") + ")"
+		return "(" + strings.Join(lists.Map(v.Items, constant), ", ") + ")"
 	}
 	return fmt.Sprint(v)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 )
 
@@ -28,28 +29,20 @@ func (d *differ) op(before, after *opgen.Op) {
 	}
 }
 
-func spelled[T any](items []T, spell func(T) string) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = spell(item)
-	}
-	return texts
-}
-
 // elementNames takes nil for all types.
 func elementNames(elements []opgen.Element) []string {
 	if elements == nil {
 		elements = opgen.Elements
 	}
-	return spelled(elements, func(e opgen.Element) string { return string(e) })
+	return lists.Map(elements, func(e opgen.Element) string { return string(e) })
 }
 
 func devices(op *opgen.Op) []string {
-	return spelled(slices.DeleteFunc(slices.Clone(opgen.Devices[:]), func(d opgen.Device) bool { return !op.Supports(d) }), opgen.Device.String)
+	return lists.Map(slices.DeleteFunc(slices.Clone(opgen.Devices[:]), func(d opgen.Device) bool { return !op.Supports(d) }), opgen.Device.String)
 }
 
 func labels(op *opgen.Op) []string {
-	return spelled(op.Labels, func(l opgen.Label) string { return l.Name + "=" + constant(l.Value) })
+	return lists.Map(op.Labels, func(l opgen.Label) string { return l.Name + "=" + constant(l.Value) })
 }
 
 // results pairs them by position, which is how every language returns them.
@@ -58,6 +51,12 @@ func (d *differ) results(m match) {
 	if len(before) != len(after) {
 		d.note(all, "it has %d results, not %d", len(after), len(before))
 		return
+	}
+	for i, old := range before {
+		if slices.IndexFunc(after, func(r *opgen.Return) bool { return r.Name == old.Name }) > i {
+			d.note(all, "its results are in another order")
+			return
+		}
 	}
 	for i, old := range before {
 		now, who := after[i], "result "+after[i].Name
@@ -80,7 +79,7 @@ func (s side) element(r *opgen.Return) string {
 	if i := slices.IndexFunc(s.Groups, func(group []*opgen.Arg) bool { return slices.Contains(group, source[0]) }); i >= 0 {
 		source = s.Groups[i]
 	}
-	return cmp.Or(string(r.Element), "that of "+slices.Min(spelled(source, s.name)))
+	return cmp.Or(string(r.Element), "that of "+slices.Min(lists.Map(source, s.name)))
 }
 
 func (d *differ) gradients(m match) {
@@ -106,7 +105,9 @@ func (s side) formulas() map[string]string {
 	texts := map[string]string{}
 	for _, grad := range s.Grads {
 		for _, arg := range grad.For {
-			texts[s.name(arg)] = "=" + strings.Join(strings.Fields(grad.Source.Name), "")
+			if grad.Formula.Value != (opgen.None{}) { // which gives no gradient
+				texts[s.name(arg)] = "=" + strings.Join(strings.Fields(grad.Source.Name), "")
+			}
 		}
 	}
 	return texts
@@ -115,7 +116,7 @@ func (s side) formulas() map[string]string {
 // promotions lists each two args that are promoted together.
 func (s side) promotions() (pairs []string) {
 	for _, group := range s.Groups {
-		names := slices.Sorted(slices.Values(spelled(group, s.name)))
+		names := slices.Sorted(slices.Values(lists.Map(group, s.name)))
 		for i, first := range names {
 			for _, second := range names[i+1:] {
 				pairs = append(pairs, first+" with "+second)
@@ -127,10 +128,10 @@ func (s side) promotions() (pairs []string) {
 
 func (s side) kernelSignature() string {
 	return fmt.Sprint(
-		spelled(s.Args, func(a *opgen.Arg) string {
+		lists.Map(s.Args, func(a *opgen.Arg) string {
 			return fmt.Sprint(a.Type.Kind, a.Type.IsSequence(), a.Optional(), a.Written, a.Values != nil)
 		}),
-		spelled(s.Returns, func(r *opgen.Return) string {
+		lists.Map(s.Returns, func(r *opgen.Return) string {
 			return fmt.Sprint(r.Type.Kind, r.Type.IsSequence(), r.Optional, r.Origin)
 		}),
 	)

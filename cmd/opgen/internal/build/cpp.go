@@ -2,15 +2,12 @@ package build
 
 import (
 	_ "embed" // for the CMake file
-	"errors"
-	"os"
 	"path"
 	"path/filepath"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/cpptarget"
-	"github.com/goopgen/go-opgen/internal/filetree"
 	"github.com/goopgen/go-opgen/project"
 )
 
@@ -49,12 +46,10 @@ func SharedLibrary(config *project.Config, dest string) error {
 // readHeaders leaves out any that is not ours, which the writer could not replace later.
 func readHeaders(library, dir string) (emit.Output, error) {
 	out := emit.Output{Library: library}
-	paths, err := filetree.Find(func(name string) bool { return filepath.Ext(name) == ".h" }, dir)
-	for _, header := range paths {
-		content, readErr := os.ReadFile(header)
-		name, relErr := filepath.Rel(dir, header)
-		if err = errors.Join(err, readErr, relErr); emit.HasHeader(content) {
-			out.Files = append(out.Files, emit.File{Path: path.Join("include", filepath.ToSlash(name)), Content: content})
+	headers, err := readTree(dir, ".h")
+	for _, header := range headers {
+		if emit.HasHeader(header.Content) {
+			out.Files = append(out.Files, emit.File{Path: path.Join("include", header.Path), Content: header.Content})
 		}
 	}
 	return out, err

@@ -4,7 +4,6 @@ package build
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/emit/pytarget"
-	"github.com/goopgen/go-opgen/internal/filetree"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/project"
 )
@@ -92,17 +90,11 @@ func isSame(a, b string) bool {
 // readSources returns the generated Python, and any modules that the user has put
 // beside it. Their copies get the header, which lets the writer replace them.
 func readSources(library, dir string) (emit.Output, error) {
-	out := emit.Output{Library: library}
-	paths, err := filetree.Find(func(name string) bool {
-		return slices.Contains([]string{".py", ".pyi", ".typed"}, filepath.Ext(name))
-	}, dir)
-	for _, path := range paths {
-		content, readErr := os.ReadFile(path)
-		name, relErr := filepath.Rel(dir, path)
-		if !emit.HasHeader(content) {
-			content = append([]byte("# "+emit.Header+"\n"), bytes.TrimPrefix(content, []byte("\ufeff"))...)
+	files, err := readTree(dir, ".py", ".pyi", ".typed")
+	for i, file := range files {
+		if !emit.HasHeader(file.Content) {
+			files[i].Content = append([]byte("# "+emit.Header+"\n"), bytes.TrimPrefix(file.Content, []byte("\ufeff"))...)
 		}
-		out.Files, err = append(out.Files, emit.File{Path: filepath.ToSlash(name), Content: content}), errors.Join(err, readErr, relErr)
 	}
-	return out, err
+	return emit.Output{Library: library, Files: files}, err
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/progress"
-	"github.com/goopgen/go-opgen/emit"
 )
 
 // mainDir is where the main package seems to be, within the
@@ -55,8 +54,9 @@ func newBuilder(out string, f flavor) (b *builder, unlock func(), err error) {
 		return nil, nil, err
 	}
 	b = &builder{Go: gotool.Go{Dir: out, Env: f.env}, scratch: scratch, overlay: map[string]string{}}
-	b.flags = []string{"-overlay", b.path("overlay.json"), "-tags=" + f.tag, "-buildvcs=false"}
-	if err := b.prepareModule(); err != nil {
+	tags, err := b.Tags(f.tag)
+	b.flags = []string{"-overlay", b.path("overlay.json"), tags, "-buildvcs=false"}
+	if err := errors.Join(err, b.prepareModule()); err != nil {
 		unlock()
 		return nil, nil, err
 	}
@@ -108,36 +108,6 @@ func (b *builder) build(mode, output string, flags []string) (beside map[string]
 	ldflags := fmt.Sprintf("-ldflags=-w '-extld=%s' '-extldflags=%s'", linker, strings.Join(flags, " "))
 	_, err = b.run("build", "-buildmode="+mode, ldflags, "-o", b.path(output), "./"+mainDir)
 	return beside, err
-}
-
-// lockScratch makes a folder in the cache, for one build at a time.
-func lockScratch(dir string) (unlock func(), err error) {
-	cache.Trim(dir)
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	return emit.Lock(dir)
-}
-
-// install puts linked files in dir, and removes those that a pattern matches and that are not among them.
-func install(dir string, files map[string][]byte, obsolete ...string) error {
-	unlock, err := emit.Lock(dir)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	for name, content := range files {
-		err = errors.Join(err, emit.Replace(filepath.Join(dir, name), content))
-	}
-	for _, pattern := range append(obsolete, kernelLibraries) {
-		others, _ := fs.Glob(os.DirFS(dir), pattern) // it fails only for a malformed pattern
-		for _, other := range others {
-			if files[other] == nil {
-				err = errors.Join(err, os.Remove(filepath.Join(dir, other)))
-			}
-		}
-	}
-	return err
 }
 
 func (b *builder) path(name string) string { return filepath.Join(b.scratch, name) }

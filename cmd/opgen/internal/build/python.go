@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/goopgen/go-opgen/cmd/opgen/internal/gotool"
+	"github.com/goopgen/go-opgen/internal/command"
 )
 
 // A Python is an interpreter to build for.
@@ -38,16 +41,13 @@ print(json.dumps({
 
 // FindPython asks an interpreter about itself, and checks that it can be built for.
 func FindPython(executable string) (*Python, error) {
-	var stderr bytes.Buffer
-	cmd := exec.Command(executable, "-I", "-c", describeSelf)
-	cmd.Stderr = &stderr
-	output, err := cmd.Output()
+	output, err := command.Output(exec.Command(executable, "-I", "-c", describeSelf))
 	var p Python
 	if err == nil {
-		err = json.Unmarshal(output, &p)
+		err = json.Unmarshal([]byte(output), &p)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s does not run as Python 3: %w\n%s", executable, err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, fmt.Errorf("%s does not run as Python 3: %w", executable, err)
 	}
 	if !p.CPython || p.FreeThreaded || slices.Compare(p.Version, []int{3, 11}) < 0 {
 		return nil, fmt.Errorf("%s is not CPython 3.11 or later, with the GIL", executable)
@@ -74,7 +74,8 @@ func (p *Python) EmbeddingEnv() ([]string, error) {
 		return nil, fmt.Errorf("%s has no shared library to embed; on Debian it is in libpython3-dev: %w", p.Executable, err)
 	}
 	link := fmt.Sprintf(`"-L%s" "-Wl,-rpath,%[1]s" -l%s`, p.LibraryDir, p.Library)
-	return []string{p.includeFlags(), extended("CGO_LDFLAGS", link), extended("GOFLAGS", "-tags="+buildTag)}, nil
+	tags, err := gotool.Go{}.Tags(buildTag)
+	return []string{p.includeFlags(), extended("CGO_LDFLAGS", link), extended("GOFLAGS", tags)}, err
 }
 
 // checkImport catches what the linker cannot: a symbol that no one defines.

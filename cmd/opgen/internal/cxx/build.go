@@ -153,3 +153,13 @@ func compileAll(config *project.Config, kernels []string, log io.Writer, verbose
 	}
 	return os.ReadFile(path)
 }
+
+// LeavesOutCuda reports whether the config has CUDA kernels, and the machine no compiler for them.
+func LeavesOutCuda(config *project.Config) (bool, error) {
+	kernels, err := FindKernels(config)
+	if err != nil || !slices.ContainsFunc(kernels, isCuda) {
+		return false, err
+	}
+	nvcc, err := newCudaCompiler(config, "")
+	return nvcc == nil && err == nil, err
+}

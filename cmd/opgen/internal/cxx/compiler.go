@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cache"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/project"
 )
 
@@ -77,23 +78,24 @@ func (c *compiler) compile(source string) (compiled, error) {
 		return result, nil
 	}
 
-	cache.Trim(stem)
 	started := time.Now()
 	result.fresh = true
 	result.log, err = c.run(slices.Concat(c.flags, []string{"-MD", "-MF", depfile, "-MT", "object", "-c", source, "-o", result.object})...)
+	rule, readErr := os.ReadFile(depfile) // a compile that fails may leave one too
+	result.read = lists.Map(prerequisites(string(rule)), func(path string) string {
+		if filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(c.dir, path)
+	})
 	if err != nil {
 		return result, fmt.Errorf("compiling %s: %w", source, err)
-	}
-	rule, err := os.ReadFile(depfile)
-	if err != nil {
-		return result, err
+	} else if readErr != nil {
+		return result, readErr
 	}
 	entry := cache.Entry{Inputs: c.inputs, Log: result.log, Files: map[string]string{result.object: new(cache.Digests).Of(result.object)}}
-	for _, path := range prerequisites(string(rule)) {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(c.dir, path)
-		}
-		entry.Files[path], result.read = c.digests.Of(path), append(result.read, path)
+	for _, path := range result.read {
+		entry.Files[path] = c.digests.Of(path)
 		if info, err := os.Stat(path); err != nil || info.ModTime().After(started) {
 			entry.Files[path] = "" // saved during the compile, so the object may be of either version
 		}
@@ -123,6 +125,7 @@ func (c *compiler) combine(objects []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer cache.Trim(path) // only now, or it might take an object that this run has found there
 	if log, err := c.run(slices.Concat([]string{"-r", "-nostdlib", "-o", path}, objects)...); err != nil {
 		return "", fmt.Errorf("linking the kernels: %w\n%s", err, log)
 	}

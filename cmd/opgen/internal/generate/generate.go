@@ -12,6 +12,7 @@ import (
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/cxx"
 	"github.com/goopgen/go-opgen/emit"
 	"github.com/goopgen/go-opgen/internal/filetree"
+	"github.com/goopgen/go-opgen/internal/lists"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/opgen/yamlfile"
 	"github.com/goopgen/go-opgen/project"
@@ -46,7 +47,7 @@ func (r *Run) LoadQuietly() (*opgen.Library, error) {
 		return r.Load()
 	}
 	var log strings.Builder
-	lib, err := (&Run{Config: r.Config, Report: &opgen.Report{Strict: r.Report.Strict, Quiet: r.Report.Quiet}, Diagnostics: &log}).Load()
+	lib, err := (&Run{Config: r.Config, Report: &opgen.Report{Strict: r.Report.Strict}, Diagnostics: &log}).Load()
 	if err != nil {
 		fmt.Fprint(r.Diagnostics, &log)
 	}
@@ -70,6 +71,9 @@ func (r *Run) load(specs []*opgen.File) (*opgen.Library, error) {
 	lib := r.Config.Load(specs, r.Report)
 	if fmt.Fprint(r.Diagnostics, r.Report); lib == nil {
 		return nil, ErrReported
+	}
+	for _, imported := range lib.Imports {
+		r.Inputs = append(r.Inputs, lists.Map(imported.Ops, func(op *opgen.Op) string { return op.Pos.File.Path })...)
 	}
 	return lib, nil
 }

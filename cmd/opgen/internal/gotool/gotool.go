@@ -2,7 +2,6 @@
 package gotool
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -10,9 +9,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/goopgen/go-opgen/internal/command"
 )
 
 // Module is opgen's own module path.
@@ -29,15 +31,27 @@ type Go struct {
 
 // Run returns the command's output. If it fails, the error has what it printed.
 func (g Go) Run(args ...string) (string, error) {
-	var stderr bytes.Buffer
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr = g.Dir, &stderr
+	cmd.Dir = g.Dir
 	cmd.Env = append(cmd.Environ(), g.Env...)
-	output, err := cmd.Output()
+	output, err := command.Output(cmd)
 	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+		return "", fmt.Errorf("go %s: %w", args[0], err)
 	}
-	return strings.TrimSpace(string(output)), nil
+	return output, nil
+}
+
+// Tags returns a flag with the build tags of GOFLAGS and one more. A flag with that one alone would drop them.
+func (g Go) Tags(more string) (string, error) {
+	flags, err := g.Run("env", "GOFLAGS")
+	var tags []string
+	for flag := range strings.FieldsSeq(flags) {
+		if list, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
+			tags = strings.Split(list, ",")
+		}
+	}
+	tags = slices.DeleteFunc(tags, func(tag string) bool { return tag == more })
+	return "-tags=" + strings.Trim(strings.Join(append(tags, more), ","), ","), err
 }
 
 // EnclosingModule returns the go.mod that governs the folder, or "".

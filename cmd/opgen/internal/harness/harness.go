@@ -3,6 +3,8 @@ package harness
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/goopgen/go-opgen/cmd/opgen/internal/build"
@@ -63,16 +66,21 @@ func (h *Harness) Run(ops []string, options opcheck.Options, printed io.Writer, 
 	options.Journal = true
 	for len(ops) > 0 {
 		var running *opcheck.Failure
-		err := h.follow(ops, options, printed, func(event opcheck.Event) {
+		var output bytes.Buffer // since the last event
+		err := h.follow(ops, options, &output, func(event opcheck.Event) {
+			fmt.Fprint(printed, string(output.Next(output.Len())))
 			if running = event.Starting; running == nil {
 				ops = ops[1:]
 				finished(event)
 			}
 		})
 		if running == nil {
+			fmt.Fprint(printed, &output)
 			return err
 		}
-		if running.Problem = fmt.Sprintf("it ends the process (%v)", err); errors.Is(err, context.Canceled) {
+		lastWords, _, _ := strings.Cut(output.String(), "\nPC=") // Go's dump says less than the case
+		lastWords, _, _ = strings.Cut(lastWords, "\ngoroutine ")
+		if running.Problem = "it ends the process: " + cmp.Or(strings.TrimSpace(lastWords), fmt.Sprint(err)); errors.Is(err, context.Canceled) {
 			running.Problem = fmt.Sprintf("it has not returned after %v", h.Timeout)
 		}
 		finished(opcheck.Event{Report: &opcheck.Report{Op: ops[0], Failure: running}})
@@ -91,9 +99,8 @@ func (h *Harness) follow(ops []string, options opcheck.Options, printed io.Write
 	watchdog := time.AfterFunc(math.MaxInt64, kill)
 	defer watchdog.Stop()
 	cmd := exec.CommandContext(ctx, h.command[0], slices.Concat(h.command[1:], []string{string(encoded)}, ops)...)
-	cmd.Stderr, cmd.Env = os.Stderr, append(cmd.Environ(), "GOTRACEBACK=none") // the case says more than a Go stack around C++
 	output, err := cmd.StdoutPipe()
-	if err == nil {
+	if cmd.Stderr = cmd.Stdout; err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {

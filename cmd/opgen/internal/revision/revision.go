@@ -2,29 +2,25 @@
 package revision
 
 import (
-	"bytes"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/goopgen/go-opgen/internal/command"
 )
 
 // Checkout writes the repository as of a revision into an empty scratch folder, and returns
 // the current folder's place there. It changes nothing in the repository, not even its index.
 func Checkout(revision, scratch string) (string, error) {
 	git := func(dir string, args ...string) (string, error) {
-		var stderr bytes.Buffer
 		cmd := exec.Command("git", args...)
-		cmd.Dir, cmd.Stderr, cmd.Env = dir, &stderr, append(cmd.Environ(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
-		output, err := cmd.Output()
-		if err != nil {
-			return "", fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
-		}
-		return strings.TrimSuffix(string(output), "\n"), nil
+		cmd.Dir, cmd.Env = dir, append(cmd.Environ(), "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
+		return command.Output(cmd)
 	}
 	tree, err := git("", "rev-parse", "--verify", "--end-of-options", revision+"^{tree}")
 	if err != nil {
-		return "", fmt.Errorf("%s is no file, folder or git revision (%w)", revision, err)
+		return "", fmt.Errorf("%s is no file, folder or git revision: %w", revision, err)
 	}
 	prefix, err := git("", "rev-parse", "--show-prefix")
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/goopgen/go-opgen/emit/cpptarget"
 	"github.com/goopgen/go-opgen/emit/pytarget"
+	"github.com/goopgen/go-opgen/internal/filetree"
 	"github.com/goopgen/go-opgen/opgen"
 	"github.com/goopgen/go-opgen/project"
 )
@@ -34,7 +35,7 @@ func New(config *project.Config, lib *opgen.Library, op *opgen.Op, language stri
 	// Go and Python both pass over a file that starts with an underscore.
 	stem := strings.ToLower(strings.TrimLeft(op.Name, "_"))
 	if device != opgen.CPU && language != "cuda" && !op.View {
-		stem += "_" + strings.ToLower(device.String())
+		stem += "_" + device.Name()
 	}
 	switch language {
 	case "go": // the suffix keeps Go from reading a platform, or "test", into the name
@@ -44,7 +45,7 @@ func New(config *project.Config, lib *opgen.Library, op *opgen.Op, language stri
 		s.Path, s.Content = filepath.Join(config.Out, pytarget.KernelsDir(lib.Name), stem+".py"), pytarget.Skeleton(op, device)
 	default:
 		dir := filepath.Join(config.Dir, "kernels")
-		if i := slices.IndexFunc(config.Kernels, isDir); i >= 0 {
+		if i := slices.IndexFunc(config.Kernels, filetree.IsFolder); i >= 0 {
 			dir = config.Kernels[i]
 		} else {
 			s.Advice = "To compile it, list the folder in the config, as in \"kernels: kernels\"."
@@ -55,11 +56,6 @@ func New(config *project.Config, lib *opgen.Library, op *opgen.Op, language stri
 		s.Advice = strings.TrimSpace(s.Advice + " Its spec says infer, so it also needs an infer function, as in a skeleton in Go for the cpu.")
 	}
 	return s, err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // Write fails if the file exists.

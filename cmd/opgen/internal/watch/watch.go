@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/goopgen/go-opgen/internal/filetree"
 )
 
 // settling lets an editor or git finish all its writes.
@@ -37,7 +39,7 @@ func Repeat(ctx context.Context, step func() []string) error {
 			}
 			due = time.After(settling)
 		case event := <-watcher.Events:
-			isSource := isDir(event.Name) || slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(event.Name)))
+			isSource := filetree.IsFolder(event.Name) || slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(event.Name)))
 			if isNew := folders[filepath.Dir(event.Name)] && isSource && !strings.HasPrefix(filepath.Base(event.Name), "."); event.Op != fsnotify.Chmod && (inputs[event.Name] || isNew) {
 				due = time.After(settling)
 			}
@@ -47,7 +49,7 @@ func Repeat(ctx context.Context, step func() []string) error {
 				if path, err = filepath.Abs(path); err != nil {
 					return err
 				}
-				inputs[path], folders[path] = true, isDir(path)
+				inputs[path], folders[path] = true, filetree.IsFolder(path)
 				// An editor saves by replacing a file, so only its folder can be watched. One that is gone has no events.
 				if _ = watcher.Add(filepath.Dir(path)); folders[path] {
 					_ = watcher.Add(path)
@@ -58,9 +60,4 @@ func Repeat(ctx context.Context, step func() []string) error {
 			}
 		}
 	}
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

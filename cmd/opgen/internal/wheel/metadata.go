@@ -33,9 +33,9 @@ type Project struct {
 	dir string
 }
 
-// ReadProject reads the pyproject.toml in a folder. Without one, the project is empty. A key
-// that no wheel of ours could honour is an error.
-func ReadProject(dir string) (*Project, error) {
+// ReadProject reads the pyproject.toml in a folder. The library gives the name if that does not, and
+// a version other than "" overrides it. A key that no wheel of ours could honour is an error.
+func ReadProject(dir, library, version string) (*Project, error) {
 	path := filepath.Join(dir, "pyproject.toml")
 	text, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -54,8 +54,14 @@ func ReadProject(dir string) (*Project, error) {
 		line, column := malformed.Position()
 		err = fmt.Errorf("%s:%d:%d: %w", path, line, column, err)
 	}
-	file.Project.dir = dir
-	return &file.Project, err
+	p := &file.Project
+	for _, key := range p.Dynamic {
+		if key != "version" || version == "" {
+			err = errors.Join(err, fmt.Errorf("%s: %s is dynamic, but only a version can be, given with --version", path, key))
+		}
+	}
+	p.dir, p.Name, p.Version = dir, cmp.Or(p.Name, strings.Trim(library, "_")), cmp.Or(version, p.Version, "0.0.0")
+	return p, cmp.Or(err, p.check())
 }
 
 var (
@@ -65,8 +71,7 @@ var (
 	normalVersion = regexp.MustCompile(`^([1-9]\d*!)?(0|[1-9]\d*)(\.(0|[1-9]\d*))*((a|b|rc)(0|[1-9]\d*))?(\.post(0|[1-9]\d*))?(\.dev(0|[1-9]\d*))?(\+[a-z0-9]+(\.[a-z0-9]+)*)?$`)
 )
 
-// Check returns an error unless the name and the version are fit for a wheel.
-func (p *Project) Check() error {
+func (p *Project) check() error {
 	if !projectName.MatchString(p.Name) {
 		return fmt.Errorf("a wheel cannot be named %q: give pyproject.toml a name that starts and ends with a letter or digit", p.Name)
 	}

@@ -1,0 +1,43 @@
+//go:build slow
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+// sanitize has all C and C++ that a test builds run under AddressSanitizer and UBSan. It returns the words that start a command which loads such code.
+func (f folder) sanitize() []string {
+	const flags = "-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1"
+	for _, variable := range []string{"CGO_CFLAGS", "CGO_LDFLAGS", "CXXFLAGS"} {
+		f.Setenv(variable, flags)
+	}
+	f.Setenv("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1") // Python frees little at exit
+	f.Setenv("PYTHONMALLOC", "malloc")
+	preload := strings.Fields(f.run("c++", "-print-file-name=libasan.so") + f.run("c++", "-print-file-name=libstdc++.so"))
+	return []string{"env", "LD_PRELOAD=" + strings.Join(preload, ":")}
+}
+
+func TestSanitizersOnTheBridgeAndTheHeaders(t *testing.T) {
+	needTools(t)
+	f := newFolder(t)
+	f.check(os.CopyFS(f.dir, os.DirFS("fixture")))
+	f.run("go", "mod", "edit", "-replace", "github.com/goopgen/go-opgen="+checkout)
+	sanitized := f.sanitize()
+	f.run(append(sanitized, opgen, "build", "--python", "python")...)
+	f.expect(f.run("sh", "-c", "nm -D build/fixture/_native*.so"), "__asan_report_load8", "__ubsan_handle")
+	// The sanitizer keeps freed memory, and has its own handler of faults.
+	t.Log(f.run(append(sanitized, "pytest", "-q", "--capture=sys", "tests", "-k", "not memory_stays_flat and not faulthandler and not two_extensions")...))
+}
+
+func TestSanitizersOnCustomOps(t *testing.T) {
+	f, python := copyOf(t, "testdata/conformance"), pythonWith(t, "torch")
+	t.Setenv("HOST", "torch")
+	sanitized := f.sanitize()
+	f.run(append(sanitized, opgen, "build", "--framework", "torch", "--python", python)...)
+	f.expect(f.run("nm", "-D", "build/conformance/_ops.so"), "__asan_report_load8", "__ubsan_handle")
+	f.run(append(sanitized, python, "table.py", ".")...)
+	f.expect(f.read("eager"), "gradient of square: [('float64', (3,), [8.0, 18.0, 32.0])]")
+}
