@@ -6,33 +6,43 @@ import tempfile
 from pathlib import Path
 
 import arrays
+import builtin_kernels
 import calls
 import custom_ops
+import embedded
 import generation
 import gpu_launches
 import paddle_step
 import rebuild
+import scale
+import wide
 from measure import Table
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--opgen", required=True, help="the binary to measure")
-    opgen = parser.parse_args().opgen
+    opgen = os.path.abspath(parser.parse_args().opgen)
     corpus = Path(os.environ.get("OPGEN_SHARED", "../shared")) / "corpus"
 
     table = Table()
-    if corpus.is_dir():
-        with tempfile.TemporaryDirectory() as scratch:
-            generation.measure(table, opgen, corpus / "mindspore", os.environ.get("MINDSPORE_GENERATOR"), Path(scratch))
-            paddle_step.measure(table, opgen, corpus / "paddle", os.environ.get("PADDLE_GENERATOR"), Path(scratch))
-            rebuild.measure(table, opgen, corpus / "mindspore", Path(scratch))
-    else:
-        table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
-    arrays.measure(table)
-    calls.measure(table)
-    custom_ops.measure(table, opgen)
-    gpu_launches.measure(table)
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        if corpus.is_dir():  # first, since a child's peak memory starts from that of this process
+            generation.measure(table, opgen, corpus / "mindspore", os.environ.get("MINDSPORE_GENERATOR"), scratch)
+            paddle_step.measure(table, opgen, corpus / "paddle", os.environ.get("PADDLE_GENERATOR"), scratch)
+            scale.measure(table, opgen, corpus / "mindspore", scratch)
+            rebuild.measure(table, opgen, corpus / "mindspore", scratch)
+        else:
+            table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
+        builtin_kernels.measure(table)
+        wide.measure(table, opgen, scratch)
+        arrays.measure(table)
+        calls.measure(table)
+        embedded.measure(table, opgen)
+        custom_ops.measure(table, opgen)
+        custom_ops.measure_others(table, opgen, scratch)
+        gpu_launches.measure(table)
     print("\nNot met:", "; ".join(table.unmet) or "nothing")
 
 

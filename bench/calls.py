@@ -92,6 +92,9 @@ def go_benchmark(name: str) -> dict[str, float]:
 def measure(table: Table) -> None:
     ours, theirs = compare("ops.add(a, b)", 200_000)
     table.speedup("add of 4 elements from Python", ours, "torch.add", theirs, 3)
+    table.speedup("the same, against the next goal", ours, "torch.add", theirs, 4)
+    ours, theirs = compare("add(a, b)", 200_000, "add = ops.add", "add, a, b = numpy.add, a.numpy(), b.numpy()")
+    table.speedup("the same, against NumPy", ours, "numpy.add", theirs, 1)
 
     for case, statement, their_statement in CALL_FORMS:
         ours, theirs = compare(statement, 50_000, MATRIX, MATRIX, their_statement)

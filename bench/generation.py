@@ -32,6 +32,7 @@ def measure(table: Table, opgen: str, corpus: Path, upstream: str | None, scratc
     theirs = peer[0] if peer else None
     table.speedup("generate into an empty folder", fresh, "gen_ops.py", theirs, 10)
     table.speedup("the same, against the goal", fresh, "gen_ops.py", theirs, 15)
+    table.speedup("the same, against the next goal", fresh, "gen_ops.py", theirs, 20)
     table.speedup("generate with nothing changed", unchanged, "gen_ops.py", theirs, 25)
     table.at_most("peak memory", max(peaks), 200, "MiB")
 

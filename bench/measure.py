@@ -59,6 +59,9 @@ class Table:
         verdict = {True: "met", False: "MISSED", None: "SKIPPED"}[met]
         print("|", " | ".join([case, *cells, verdict]), "|", flush=True)
 
+    def figure(self, case: str, value: str) -> None:
+        print(f"| {case} | {value} | | | | |", flush=True)
+
     def speedup(self, case: str, ours: float, peer: str, theirs: float | None, target: float) -> None:
         if theirs is None:
             self.row(case, [duration(ours), peer, "", f"{target:g}×"], None)

@@ -73,8 +73,24 @@ func addRemote(dst, src *Tensor) (err error) {
 	return err
 }
 
+// addReal takes four elements a turn, which the compiler does not do by itself.
 func addReal[D, S Float](dst, src run, n int) {
-	for i := range n {
+	i := 0
+	switch to, from := asSlice[D](dst, n), asSlice[S](src, n); {
+	case from != nil && to != nil:
+		for ; i+4 <= n; i += 4 {
+			d, s := (*[4]D)(to[i:]), (*[4]S)(from[i:])
+			d[0], d[1], d[2], d[3] = d[0]+D(s[0]), d[1]+D(s[1]), d[2]+D(s[2]), d[3]+D(s[3])
+		}
+	case from != nil && dst.step == 0:
+		var a, b, c, d D
+		for ; i+4 <= n; i += 4 {
+			s := (*[4]S)(from[i:])
+			a, b, c, d = a+D(s[0]), b+D(s[1]), c+D(s[2]), d+D(s[3])
+		}
+		*at[D](dst, 0) += a + b + c + d
+	}
+	for ; i < n; i++ {
 		*at[D](dst, i) += D(*at[S](src, i))
 	}
 }

@@ -1,6 +1,10 @@
 package runtime
 
-import "unsafe"
+import (
+	"math"
+	"sync"
+	"unsafe"
+)
 
 // A run is evenly spaced elements in memory.
 type run struct {
@@ -11,6 +15,14 @@ type run struct {
 func at[T any](r run, i int) *T { return (*T)(unsafe.Add(r.start, i*r.step)) }
 
 func (r run) from(i int) run { return run{unsafe.Add(r.start, i*r.step), r.step} }
+
+// asSlice returns nil unless the elements lie side by side.
+func asSlice[T any](r run, n int) []T {
+	if r.step != int(unsafe.Sizeof(*new(T))) {
+		return nil
+	}
+	return unsafe.Slice((*T)(r.start), n)
+}
 
 // A convertFunc converts n elements of src into dst.
 type convertFunc func(dst, src run, n int)
@@ -56,9 +68,16 @@ func converter(dst, src DType) convertFunc {
 var movers = [...]convertFunc{1: move[uint8], 2: move[uint16], 4: move[uint32], 8: move[uint64], 16: move[complex128]}
 
 func move[T any](dst, src run, n int) {
-	size := int(unsafe.Sizeof(*new(T)))
-	if dst.step == size && src.step == size {
-		copy(unsafe.Slice(at[T](dst, 0), n), unsafe.Slice(at[T](src, 0), n))
+	to := asSlice[T](dst, n)
+	if from := asSlice[T](src, n); to != nil && from != nil {
+		copy(to, from)
+		return
+	}
+	if to != nil && src.step == 0 { // copy has vector instructions, and a loop has none
+		to[0] = *at[T](src, 0)
+		for done := 1; done < n; {
+			done += copy(to[done:], to[:min(done, 2048)])
+		}
 		return
 	}
 	for i := range n {
@@ -91,7 +110,7 @@ func converterFrom[S Integer | Float](dst DType) convertFunc {
 	case Float64:
 		return convertReal[float64, S]
 	case Float16:
-		return mapping(func(x S) F16 { return NewF16(float32(x)) })
+		return toFloat16[S]
 	case BFloat16:
 		return mapping(func(x S) BF16 { return NewBF16(float32(x)) })
 	case Complex64:
@@ -115,8 +134,28 @@ func converterFromComplex[S complex64 | complex128, Part Float](dst DType) conve
 }
 
 func convertReal[D, S Integer | Float](dst, src run, n int) {
+	if to, from := asSlice[D](dst, n), asSlice[S](src, n); to != nil && from != nil {
+		for i, x := range from[:len(to)] {
+			to[i] = D(x)
+		}
+		return
+	}
 	for i := range n {
 		*at[D](dst, i) = D(*at[S](src, i))
+	}
+}
+
+// toFloat16 rounds a normal number by itself, in a quarter of the time of a call.
+func toFloat16[S Integer | Float](dst, src run, n int) {
+	const leastNormal, firstInfinite = 0x38800000, 0x477ff000 // as the bits of a float32
+	for i := range n {
+		x := float32(*at[S](src, i))
+		bits := math.Float32bits(x)
+		if size := bits &^ (1 << 31); size >= leastNormal && size < firstInfinite {
+			*at[uint16](dst, i) = uint16(bits>>31<<15 | (size-0x38000000+0xfff+size>>13&1)>>13)
+		} else {
+			*at[F16](dst, i) = NewF16(x)
+		}
 	}
 }
 
@@ -128,12 +167,15 @@ func mapping[D, S any](f func(S) D) convertFunc {
 	}
 }
 
+var blocks = sync.Pool{New: func() any { return new([256]float32) }}
+
 // viaFloat32 converts from a half-precision type, a block at a time.
 func viaFloat32[S F16 | BF16](dst DType, toFloat32 func(S) float32) convertFunc {
 	widen, finish := mapping(toFloat32), converterFrom[float32](dst)
-	block := make([]float32, 256)
-	staged := run{unsafe.Pointer(&block[0]), 4}
 	return func(dst, src run, n int) {
+		block := blocks.Get().(*[256]float32)
+		defer blocks.Put(block)
+		staged := run{unsafe.Pointer(block), 4}
 		for done := 0; done < n; done += len(block) {
 			count := min(len(block), n-done)
 			widen(staged, src.from(done), count)

@@ -2,10 +2,8 @@ package runtime
 
 import (
 	"cmp"
-	"iter"
 	goruntime "runtime"
 	"slices"
-	"unsafe"
 
 	"github.com/goopgen/go-opgen/runtime/shape"
 )
@@ -80,60 +78,4 @@ func copyElements(dst, src *Tensor) (err error) {
 	goruntime.KeepAlive(dst) // borrowed memory lives only as long as its tensor
 	goruntime.KeepAlive(src)
 	return err
-}
-
-// combine has convert take each row of two tensors in host memory.
-func combine(dst, src *Tensor, convert convertFunc) {
-	dstSize, srcSize := dst.dtype.Size(), src.dtype.Size()
-	for r := range rows(dst, src) {
-		convert(
-			run{unsafe.Add(dst.data, r.dstOffset*dstSize), r.dstStride * dstSize},
-			run{unsafe.Add(src.data, r.srcOffset*srcSize), r.srcStride * srcSize},
-			r.length)
-	}
-}
-
-// A row is a stretch of evenly spaced elements in two tensors.
-type row struct {
-	length               int
-	dstOffset, dstStride int
-	srcOffset, srcStride int
-}
-
-// rows walks two tensors of one shape in row-major order. It merges trailing
-// axes wherever both layouts allow, so contiguous tensors are one row.
-func rows(dst, src *Tensor) iter.Seq[row] {
-	return func(yield func(row) bool) {
-		if dst.length == 0 {
-			return
-		}
-		dims, dstStrides, srcStrides := dst.Shape(), dst.Strides(), src.Strides()
-		r, outer := row{length: 1}, len(dims)
-		for ; outer > 0; outer-- {
-			n, dstStride, srcStride := dims[outer-1], dstStrides[outer-1], srcStrides[outer-1]
-			if r.length == 1 {
-				r.dstStride, r.srcStride = dstStride, srcStride
-			} else if n > 1 && (dstStride != r.length*r.dstStride || srcStride != r.length*r.srcStride) {
-				break
-			}
-			r.length *= n
-		}
-
-		var buffer [8]int
-		index := append(buffer[:0], make([]int, outer)...)
-		for yield(r) {
-			axis := outer - 1
-			for ; axis >= 0 && index[axis] == dims[axis]-1; axis-- {
-				r.dstOffset -= index[axis] * dstStrides[axis]
-				r.srcOffset -= index[axis] * srcStrides[axis]
-				index[axis] = 0
-			}
-			if axis < 0 {
-				return
-			}
-			index[axis]++
-			r.dstOffset += dstStrides[axis]
-			r.srcOffset += srcStrides[axis]
-		}
-	}
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -132,5 +133,17 @@ func TestGoAndPythonSeeOnePrimitive(t *testing.T) {
 	}
 	if _, err := probe("echo").Primitive(); !errors.Is(err, rt.ErrType) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkCall(b *testing.B) {
+	x, ctx := rt.Must(rt.FromSlice([]float64{1, 2, 3, 4})), b.Context()
+	length := rt.Must(rt.Must(pybridge.Import("builtins")).Attr("len"))
+	for name, args := range map[string]rt.Value{"a_tensor": x.Value(), "1000_tensors": rt.ValueOf(slices.Repeat([]*rt.Tensor{x}, 1000))} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				rt.Must(length.Call(ctx, args))
+			}
+		})
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"time"
-	"unsafe"
 
 	rt "github.com/goopgen/go-opgen/runtime"
 )
@@ -28,6 +27,7 @@ var functions = map[string]rt.Func{
 	"strides":       method(func(t *rt.Tensor, _ rt.Value) ([]int, error) { return t.Strides(), nil }),
 	"to_bytes":      fetching(method(toBytes)),
 	"from_bytes":    fromBytes,
+	"copied":        fetching(copied),
 	"empty":         empty,
 	"cast":          cast,
 	"to":            waiting(to),
@@ -146,34 +146,4 @@ func gradients(ctx context.Context, args ...rt.Value) (rt.Value, error) {
 	options.AllowUnused = rt.As[bool](args[2])
 	grads, err := rt.Gradients(ctx, rt.As[[]*rt.Tensor](args[0]), rt.As[[]*rt.Tensor](args[1]), options)
 	return rt.ValueOf(grads), err
-}
-
-// bytesOf needs a contiguous tensor in host memory.
-func bytesOf(t *rt.Tensor) []byte {
-	return unsafe.Slice((*byte)(t.Pointer()), t.Len()*t.DType().Size())
-}
-
-// toBytes returns a tensor's elements, in row-major order, as a uint8 tensor on the cpu.
-func toBytes(t *rt.Tensor, _ rt.Value) (*rt.Tensor, error) {
-	dense := rt.Must(rt.Empty(t.DType(), t.Shape()...))
-	defer dense.Release()
-	if err := dense.CopyFrom(t); err != nil {
-		return nil, err
-	}
-	return rt.FromSlice(bytesOf(dense))
-}
-
-// fromBytes undoes toBytes. It takes the element type, the shape, the bytes and the device.
-func fromBytes(ctx context.Context, args ...rt.Value) (rt.Value, error) {
-	elements := rt.Data[uint8](args[2].Tensor())
-	t := rt.Must(rt.Empty(rt.As[rt.DType](args[0]), rt.As[[]int](args[1])...))
-	if copy(bytesOf(t), elements); len(elements) != len(bytesOf(t)) {
-		t.Release()
-		return rt.None, rt.ErrValue.Errorf("%d bytes do not fill a %s", len(elements), t.Describe())
-	}
-	if deviceOf(ctx, args[3]) == rt.CPU {
-		return t.Value(), nil
-	}
-	defer t.Release()
-	return waiting(to)(ctx, t.Value(), args[3])
 }

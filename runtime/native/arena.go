@@ -34,7 +34,7 @@ func Alloc[T any](a *Arena, n int) []T {
 }
 
 func (a *Arena) grow(size int) {
-	size += arenaBlock
+	size += arenaBlock << min(len(a.blocks), 8)
 	block := C.malloc(C.size_t(size))
 	a.blocks, a.rest = append(a.blocks, block), unsafe.Slice((*byte)(block), size)
 }

@@ -24,9 +24,22 @@ type reply struct {
 // replied has all that C owns, by address. So a pointer that is not ours is an error, not a crash.
 var replied = struct {
 	sync.Mutex
+	idle    []*reply // a new one would cost a malloc, and a finalizer for its pinner
 	replies map[*C.OpgenReply]*reply
 	tensors map[unsafe.Pointer]*rt.Tensor
 }{replies: map[*C.OpgenReply]*reply{}, tensors: map[unsafe.Pointer]*rt.Tensor{}}
+
+const mostIdleReplies = 64
+
+func newReply() (r *reply) {
+	replied.Lock()
+	defer replied.Unlock()
+	if n := len(replied.idle); n > 0 {
+		r, replied.idle = replied.idle[n-1], replied.idle[:n-1]
+		return r
+	}
+	return new(reply)
+}
 
 func repliedTensor(raw unsafe.Pointer) *rt.Tensor {
 	replied.Lock()
@@ -45,7 +58,7 @@ func opgenCallOp(handle C.uintptr_t, library, name *C.char, args unsafe.Pointer,
 	if noGrad != 0 {
 		ctx = rt.NoGrad(ctx)
 	}
-	r := new(reply)
+	r := newReply()
 	raw := &Alloc[C.OpgenReply](&r.arena, 1)[0]
 	result, err := f.callOp(ctx, C.GoString(library), C.GoString(name), unsafe.Slice((*Value)(args), count))
 	if err != nil {
@@ -70,8 +83,11 @@ func opgenCallOp(handle C.uintptr_t, library, name *C.char, args unsafe.Pointer,
 func (f *frame) callOp(ctx context.Context, library, name string, given []Value) (result rt.Value, err error) {
 	defer rt.Recover(&err)
 	var op *rt.Op
-	function := foreign.Function(name)
-	if library != "" || function == nil {
+	var function rt.Func
+	if library == "" {
+		function = foreign.Function(name)
+	}
+	if function == nil {
 		if op, err = rt.FindOp(library, name); err != nil {
 			return result, err
 		}
@@ -126,8 +142,17 @@ func opgenRelease(raw *C.OpgenReply) {
 	replied.Unlock()
 
 	r.pinner.Unpin()
-	r.arena.Free()
+	r.arena.Reset()
 	for _, c := range r.tensors {
 		c.tensor.Release()
+	}
+	r.tensors = emptied(r.tensors)
+
+	replied.Lock()
+	defer replied.Unlock()
+	if len(replied.idle) < mostIdleReplies {
+		replied.idle = append(replied.idle, r)
+	} else {
+		r.arena.Free()
 	}
 }

@@ -17,6 +17,7 @@ from ._native import (
     complex128,
     float16,
     float32,
+    float64,
     int64,
     uint64,
 )
@@ -29,6 +30,7 @@ _is_contiguous: Op[bool] = Op("", "is_contiguous")
 _cast: Op[Tensor] = Op("", "cast")
 _to: Op[Tensor] = Op("", "to")
 _detach: Op[Tensor] = Op("", "detach")
+_copied: Op[Tensor] = Op("", "copied")
 _to_bytes: Op[Tensor] = Op("", "to_bytes")
 _from_bytes: Op[Tensor] = Op("", "from_bytes")
 
@@ -78,8 +80,8 @@ def tensor(
         made = _from_numbers(*_flatten(data), dtype, device)
     else:
         array = _as_tensor(data)
-        if dtype in (None, array.dtype):
-            made = _from_bytes(array.dtype, array.shape, _to_bytes(array), device)
+        if dtype in (None, array.dtype) or (dtype in (float32, float64) and array.dtype not in (complex64, complex128)):
+            made = _copied(array, dtype or array.dtype, device)
         else:
             made = _from_numbers(array.shape, _elements(array), dtype, device)
     return made.requires_grad_(requires_grad)
