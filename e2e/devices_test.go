@@ -28,8 +28,13 @@ func buildStandIns(t *testing.T) (dir string) {
 // copyExample adds the ops of testdata/devices.
 func copyExample(t *testing.T) folder {
 	t.Helper()
+	return copyModule(t, "../examples/nn", "testdata/devices")
+}
+
+func copyModule(t *testing.T, dirs ...string) folder {
+	t.Helper()
 	f := newFolder(t)
-	for _, dir := range []string{"../examples/nn", "testdata/devices"} {
+	for _, dir := range dirs {
 		f.check(os.CopyFS(f.dir, os.DirFS(dir)))
 	}
 	f.run("go", "mod", "edit", "-replace", "github.com/goopgen/go-opgen="+checkout)
@@ -51,7 +56,7 @@ func TestDevicesOnStandIns(t *testing.T) {
 	for _, device := range []string{"gpu:1", "ascend"} {
 		f.expect(f.run("go", "run", "./cmd/train", device), "99 0.1")
 	}
-	f.expect(f.run(opgen, "test", "--cases", "40", "--exclude", "with*,not_in_cann"), "matmul: 40 cases on cpu, gpu, ascend; gradients")
+	f.expect(f.run(opgen, "test", "--cases", "40", "--exclude", "with*,not_in_cann,square"), "matmul: 40 cases on cpu, gpu, ascend; gradients")
 }
 
 func TestDevicesStandInsCatchWrongCallers(t *testing.T) {

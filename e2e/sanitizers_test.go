@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 )
@@ -16,20 +15,24 @@ func (f folder) sanitize() []string {
 	}
 	f.Setenv("ASAN_OPTIONS", "detect_leaks=0:allocator_may_return_null=1") // Python frees little at exit
 	f.Setenv("PYTHONMALLOC", "malloc")
-	preload := strings.Fields(f.run("c++", "-print-file-name=libasan.so") + f.run("c++", "-print-file-name=libstdc++.so"))
+	var preload []string
+	for _, library := range []string{"asan", "ubsan", "stdc++"} {
+		preload = append(preload, strings.TrimSpace(f.run("c++", "-print-file-name=lib"+library+".so")))
+	}
 	return []string{"env", "LD_PRELOAD=" + strings.Join(preload, ":")}
 }
 
 func TestSanitizersOnTheBridgeAndTheHeaders(t *testing.T) {
 	needTools(t)
-	f := newFolder(t)
-	f.check(os.CopyFS(f.dir, os.DirFS("fixture")))
-	f.run("go", "mod", "edit", "-replace", "github.com/goopgen/go-opgen="+checkout)
+	f := copyModule(t, "fixture")
 	sanitized := f.sanitize()
 	f.run(append(sanitized, opgen, "build", "--python", "python")...)
+	example := copyModule(t, "../examples/nn")
+	example.run(append(sanitized, opgen, "build", "--python", "python", "--dest", f.dir+"/build")...)
+	f.run(append(sanitized, "pytest", "-q", "--capture=sys", example.dir+"/tests")...)
 	f.expect(f.run("sh", "-c", "nm -D build/fixture/_native*.so"), "__asan_report_load8", "__ubsan_handle")
 	// The sanitizer keeps freed memory, and has its own handler of faults.
-	t.Log(f.run(append(sanitized, "pytest", "-q", "--capture=sys", "tests", "-k", "not memory_stays_flat and not faulthandler and not two_extensions")...))
+	t.Log(f.run(append(sanitized, "pytest", "-q", "--capture=sys", "tests", "-k", "not memory_stays_flat and not faulthandler")...))
 }
 
 func TestSanitizersOnCustomOps(t *testing.T) {

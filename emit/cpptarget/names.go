@@ -39,7 +39,11 @@ func paramName(name string) string { return free(name, deviceParamName, deviceTy
 
 // enumName keeps an enum apart from its struct, and from the parameter that has its type.
 func enumName(op *opgen.Op, arg *opgen.Arg) string {
-	return free(opgen.UpperCamel(arg.Name), kernelAlias, gradAlias, deviceTypeParam, structName(op), arg.Name)
+	name := free(opgen.UpperCamel(arg.Name), kernelAlias, gradAlias, deviceTypeParam, structName(op), arg.Name)
+	if name == paramName(arg.Name) || name == structName(op) { // they have an underscore too
+		return name + "Enum"
+	}
+	return name
 }
 
 // customName has MindSpore's suffix.
