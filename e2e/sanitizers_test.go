@@ -32,7 +32,7 @@ func TestSanitizersOnTheBridgeAndTheHeaders(t *testing.T) {
 	f.run(append(sanitized, "pytest", "-q", "--capture=sys", example.dir+"/tests")...)
 	f.expect(f.run("sh", "-c", "nm -D build/fixture/_native*.so"), "__asan_report_load8", "__ubsan_handle")
 	// The sanitizer keeps freed memory, and has its own handler of faults.
-	t.Log(f.run(append(sanitized, "pytest", "-q", "--capture=sys", "tests", "-k", "not memory_stays_flat and not faulthandler")...))
+	t.Log(f.run(append(sanitized, "pytest", "-q", "--capture=sys", "tests", "-k", "not memory_stays_flat and not nothing_leaks and not faulthandler")...))
 }
 
 func TestSanitizersOnCustomOps(t *testing.T) {
