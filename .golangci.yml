@@ -26,7 +26,7 @@ linters:
           list-mode: strict
           allow: [$gostd, github.com/goopgen/go-opgen/opgen$, github.com/goopgen/go-opgen/opgen/paddle, github.com/goopgen/go-opgen/emit, github.com/goopgen/go-opgen/internal]
         runtime:
-          files: ["${base-path}/runtime/**"]
+          files: ["${base-path}/runtime/**", "!$test"]
           list-mode: strict
           allow: [$gostd, github.com/goopgen/go-opgen/runtime, github.com/x448/float16, golang.org/x]
         bridge:

@@ -70,7 +70,7 @@ def measure_others(table: Table, opgen: str, scratch: Path) -> None:
         if not python.exists():
             table.row(f"{case}: it is not installed", [""] * 4, None)
             continue
-        library = built(opgen, framework, str(python), scratch / framework)
+        library = built(opgen, framework, str(python), scratch / f"llm-{framework}")
         path = os.pathsep.join(map(str, [library / "build", library / "tests", HERE, HERE / "by_hand"]))
         env = os.environ | {"HOST": framework, "PYTHONPATH": path, "PADDLE_EXTENSION_DIR": str(library)}
         output = subprocess.run(

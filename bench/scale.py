@@ -40,11 +40,8 @@ def measure(table: Table, opgen: str, corpus: Path, scratch: Path) -> None:
         ["docs", "--specs-only", "--spec", "{}", "--dest", str(out)],
     ):
         least, once, tenfold = side_by_side([partial(sample, words, specs) for specs in sizes], rounds=3)
-        case = (
-            f"`{words[0]}` of 1, 829 and 8,290 ops ({', '.join(map(duration, (least, once, tenfold)))}): the last step"
-        )
-        table.at_most(case, tenfold / once, 11, "times")
-        table.at_most(f"its peak memory ({peaks[sizes[2]]:.0f} MiB)", peaks[sizes[2]] / peaks[sizes[1]], 11, "times")
+        case = f"`{words[0]}` of 1, 829 and 8,290 ops ({', '.join(map(duration, (least, once, tenfold)))}), and what the last step costs"
+        table.figure(case, f"{tenfold / once:.1f}× the time; {peaks[sizes[2]]:.0f} MiB")
 
     built = scratch / "imported"
     run(

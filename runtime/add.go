@@ -3,6 +3,7 @@ package runtime
 import (
 	goruntime "runtime"
 	"slices"
+	"unsafe"
 )
 
 var adders = map[[2]DType]convertFunc{
@@ -25,9 +26,34 @@ func addInto(dst, src *Tensor) (err error) {
 	if dst.storage.remote() {
 		return addRemote(dst, src)
 	}
-	combine(dst, src, adders[[2]DType{dst.dtype, src.dtype}])
+	if !addBands(dst, src) {
+		combine(dst, src, adders[[2]DType{dst.dtype, src.dtype}])
+	}
 	goruntime.KeepAlive(src)
 	return nil
+}
+
+// addBands is the gradient of a bias: a tall matrix of float32 summed into one row of float64. It takes
+// four rows a turn, to load and store the sums a quarter as often. It reports false for any other operands.
+func addBands(dst, src *Tensor) bool {
+	const band = 4
+	if src.Rank() != 2 || src.dims[1] < 2 || src.length < longWork || !src.contiguous ||
+		src.dtype != Float32 || dst.dtype != Float64 || !slices.Equal(dst.Strides(), []int{0, 1}) {
+		return false
+	}
+	height, width := src.dims[0]/band, src.dims[1]
+	everyFourth := func(t *Tensor) *Tensor {
+		return &Tensor{dtype: t.dtype, data: t.data, length: height * width, dims: []int{height, width, band * t.Strides()[0], 1}}
+	}
+	combine(everyFourth(dst), everyFourth(src), func(to, from run, n int) {
+		sums, rows := unsafe.Slice(at[float64](to, 0), n), unsafe.Slice(at[float32](from, 0), 3*width+n)
+		a, b, c, d := rows[:n], rows[width:][:n], rows[2*width:][:n], rows[3*width:][:n]
+		for i := range sums {
+			sums[i] += (float64(a[i]) + float64(b[i])) + (float64(c[i]) + float64(d[i]))
+		}
+	})
+	combine(dst.part(0, band*height, dst.dims[0]), src.part(0, band*height, src.dims[0]), addReal[float64, float32])
+	return true
 }
 
 func addendType(dst *Tensor) DType {

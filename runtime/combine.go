@@ -67,7 +67,9 @@ func combineRows(dst, src *Tensor, convert convertFunc) {
 // part returns only the layout of a range along one axis. It owns nothing.
 func (t *Tensor) part(axis, from, to int) *Tensor {
 	p := &Tensor{dtype: t.dtype, dims: slices.Clone(t.dims), length: t.length / t.dims[axis] * (to - from)}
-	p.dims[axis], p.data = to-from, unsafe.Add(t.data, from*t.Strides()[axis]*t.dtype.Size())
+	if p.dims[axis] = to - from; to > from {
+		p.data = unsafe.Add(t.data, from*t.Strides()[axis]*t.dtype.Size())
+	}
 	return p
 }
 

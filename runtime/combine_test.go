@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	rt "github.com/goopgen/go-opgen/runtime"
+	"github.com/goopgen/go-opgen/runtime/formula"
 )
 
 const height, width = 701, 803 // enough for threads, and no multiple of a strip
@@ -49,6 +50,22 @@ func TestLargeSumsOverRepeatedElements(t *testing.T) {
 		err := view.Backward(t.Context(), rt.GradOptions{Seeds: []*rt.Tensor{rt.Must(seed.Cast(rt.Float64))}})
 		if err != nil || !slices.Equal(rt.Data[float64](leaf.Grad()), want) {
 			t.Errorf("strides %v: the sums differ, or %v", strides, err)
+		}
+	}
+}
+
+func TestTheGradientOfALargeBias(t *testing.T) {
+	add := binaryOp()
+	add.Grads = []rt.Grad{{For: []string{"b"}, Formula: formula.Grad("out")}}
+	for _, rows := range []int{height, height - 1, 11} {
+		seed := rt.Must(largeMatrix().AsStrided([]int{rows, width}, nil, 0))
+		bias, want := rt.Must(rt.Must(rt.Zeros(rt.Float32, width)).RequireGrad()), make([]float32, width)
+		for i, x := range rt.Data[float32](seed) {
+			want[i%width] += x
+		}
+		err := rt.Must(add.CallTensor(t.Context(), seed.Value(), bias.Value())).Backward(t.Context(), rt.GradOptions{Seeds: []*rt.Tensor{seed}})
+		if err != nil || !slices.Equal(rt.Data[float32](bias.Grad()), want) {
+			t.Errorf("%d rows: the sums differ, or %v", rows, err)
 		}
 	}
 }

@@ -9,6 +9,6 @@ var ballast []byte
 // size. A run is short and most of what it allocates soon dies, so collecting
 // from 4 MiB on, as Go would, takes a third of its time.
 func deferCollection() {
-	ballast = make([]byte, 48<<20)
+	ballast = make([]byte, 16<<20)
 	runtime.KeepAlive(ballast)
 }
