@@ -28,6 +28,7 @@ def main() -> None:
     table = Table()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
+        table.section("Generating and building")
         if corpus.is_dir():  # first, since a child's peak memory starts from that of this process
             generation.measure(table, opgen, corpus / "mindspore", os.environ.get("MINDSPORE_GENERATOR"), scratch)
             paddle_step.measure(table, opgen, corpus / "paddle", os.environ.get("PADDLE_GENERATOR"), scratch)
@@ -35,11 +36,15 @@ def main() -> None:
             rebuild.measure(table, opgen, corpus / "mindspore", scratch)
         else:
             table.row(f"generation: no corpus at {corpus}", [""] * 4, None)
+        table.section("The runtime's own kernels")
         builtin_kernels.measure(table)
+        table.section("Operands of every size and kind")
         wide.measure(table, opgen, scratch)
+        table.section("Small calls")
         arrays.measure(table)
         calls.measure(table)
         embedded.measure(table, opgen)
+        table.section("Custom ops, and the GPU")
         custom_ops.measure(table, opgen)
         custom_ops.measure_others(table, opgen, scratch)
         gpu_launches.measure(table)

@@ -50,8 +50,8 @@ class Table:
 
     unmet: list[str] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        print("| Case | opgen | Peer | Ratio | Target | |\n|---|---|---|---|---|---|")
+    def section(self, title: str) -> None:
+        print(f"\n## {title}\n\n| Case | opgen | Peer | Ratio | Target | |\n|---|---|---|---|---|---|")
 
     def row(self, case: str, cells: list[str], met: bool | None) -> None:
         if not met:

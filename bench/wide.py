@@ -93,6 +93,7 @@ def measure_signatures(table: Table, opgen: str, scratch: Path) -> None:
 
 def measure(table: Table, opgen: str, scratch: Path) -> None:
     libraries = [importlib.import_module(name) for name in ("nn_ops", "torch")]
+    threads = libraries[1].get_num_threads()
     libraries[1].set_num_threads(1)  # as the example's kernels have
     for case, setup, number in OPERANDS:
         ours, theirs = compare("ops.add(a, b)", number, ARRAY + setup, ARRAY + setup)
@@ -106,3 +107,4 @@ def measure(table: Table, opgen: str, scratch: Path) -> None:
     on_both("a graph a million ops deep, forward and backward", deep_graph, 1)
     on_both("two threads, each 50,000 small adds", lambda ops: on_two_threads(ops, 4, 50_000), 5)
     on_both("two threads, each 100 adds of 1M elements", lambda ops: on_two_threads(ops, 1 << 20, 100), 5)
+    libraries[1].set_num_threads(threads)
