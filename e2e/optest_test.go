@@ -46,7 +46,7 @@ func TestTheTestCommand(t *testing.T) {
 	f.expect(f.run(opgen, "test", "scale", "--reference", "right.py"), "; reference")
 	f.write("wrong.py", "def scale(x, factor):\n    return x * 2\n")
 	stdout, _ = f.exits(1, opgen, "test", "scale", "--reference", "wrong.py")
-	f.expect(stdout, "FAIL  scale [reference]", "repeat: opgen test --reference=wrong.py scale --case")
+	f.expect(stdout, "FAIL  scale [reference]", "repeat: "+opgen+" test --reference=wrong.py scale --case")
 }
 
 func TestReferenceDocs(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 )
@@ -43,6 +44,12 @@ func Write(dir string, out Output) ([]Change, error) {
 		return nil, fmt.Errorf("writing to %s: %w", dir, err)
 	}
 	return changes, nil
+}
+
+// WasInterrupted reports whether a [Write] into dir has left work behind, which the next one clears away.
+func WasInterrupted(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, stagingName))
+	return err == nil
 }
 
 // apply is ordered so that, wherever it is killed, the manifest lists every file

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -89,11 +91,14 @@ A failure prints the smallest case that was found, and the command that repeats 
 	return command
 }
 
+// goToolPath matches where the go command has just built a module's tool, or has cached it.
+var goToolPath = regexp.MustCompile(`/go-build\d+/|/[0-9a-f]{64}-d/`)
+
 // repeatCommand keeps the flags that say what to test, and where.
 func repeatCommand(flags *pflag.FlagSet) string {
-	words := []string{"opgen test"}
-	if strings.Contains(os.Args[0], "go-build") { // where the go command keeps a module's tools
-		words[0] = "go tool opgen test"
+	words := []string{shellQuoted(os.Args[0]), "test"}
+	if goToolPath.MatchString(filepath.ToSlash(os.Args[0])) {
+		words[0] = "go tool opgen"
 	}
 	flags.Visit(func(flag *pflag.Flag) {
 		values := []string{flag.Value.String()}

@@ -56,7 +56,7 @@ func (m *memo) upToDate() (log string, ok bool) {
 	if m == nil {
 		return "", false
 	}
-	if _, err := os.Stat(filepath.Join(m.out, emit.ManifestName)); err != nil {
+	if _, err := os.Stat(filepath.Join(m.out, emit.ManifestName)); err != nil || emit.WasInterrupted(m.out) {
 		return "", false // with no need to hash anything
 	}
 	entry := cache.Load(m.path, m.inputs(), new(cache.Digests))
