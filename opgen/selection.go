@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path"
 	"slices"
+
+	"github.com/goopgen/go-opgen/internal/lists"
 )
 
 // A Selection narrows a library to some of its ops. Its patterns are those of
@@ -92,13 +94,7 @@ func matching(patterns []Ident, name string) *Ident {
 }
 
 func (l *Library) checkPatterns(s Selection, r *Report) (ok bool) {
-	var names []string
-	for _, op := range l.Callable() {
-		names = append(names, op.Name)
-	}
-	for _, api := range l.APIs {
-		names = append(names, api.Name)
-	}
+	names := append(OpNames(l.Callable()), lists.Map(l.APIs, func(api *API) string { return api.Name })...)
 	ok = true
 	for _, pattern := range slices.Concat(s.Include, s.Exclude) {
 		if _, err := path.Match(pattern.Name, ""); err != nil {

@@ -54,7 +54,7 @@ func generateCommand() *cobra.Command {
 	return command
 }
 
-// once also returns the inputs, as far as it came to know them.
+// once also returns the inputs to watch, as far as it came to know them.
 func (g *generateFlags) once() (inputs []string, err error) {
 	run, err := g.run()
 	if err == nil {
@@ -64,9 +64,11 @@ func (g *generateFlags) once() (inputs []string, err error) {
 		if g.check {
 			err = run.Check(os.Stdout)
 		} else if err = run.Generate(); err == nil && g.depfile != "" {
-			err = generate.WriteDepfile(g.depfile, slices.Concat(g.configPath(), run.Inputs))
+			err = generate.WriteDepfile(g.depfile, slices.Concat(g.configPath(), run.Inputs()))
 		}
-		inputs = run.Inputs
+		if g.watch {
+			inputs = run.Inputs()
+		}
 	}
 	if _, wrongCall := errors.AsType[usageError](err); g.json && err != nil && !wrongCall && !errors.Is(err, generate.ErrReported) {
 		report := opgen.Report{JSON: true}

@@ -106,10 +106,11 @@ func (t *trial) checkDevices(key rt.DType) {
 		}
 
 		t.baseline = r.effects()
-		t.checkWritten(r)
+		overGiants := t.again(Written, setting{t.device, false, nans, giants})
+		t.checkWritten(r, overGiants)
 		t.noteNaN()
 		if !t.report.Random {
-			t.checkReads()
+			t.checkReads(overGiants)
 		}
 		// Equal values are ties to a sort, and no spread to a norm, so neither has one right answer there.
 		if !t.report.Random && !t.has(func(l layout) bool { return l == repeated }) {
@@ -166,10 +167,7 @@ func (t *trial) again(check Check, s setting) []result {
 }
 
 // checkWritten looks for an element that is left as it was under both poisons.
-func (t *trial) checkWritten(r *run) {
-	s := r.setting
-	s.within = giants
-	other := t.again(Written, s)
+func (t *trial) checkWritten(r *run, other []result) {
 	for n, a := range t.baseline[:min(len(t.baseline), len(other))] {
 		if !slices.ContainsFunc(r.outputs, func(out *arena) bool { return out.tensor == a.tensor }) {
 			continue
@@ -196,12 +194,12 @@ func (t *trial) failIf(check Check, condition, problem string) {
 	t.fail(check, "%s%s", condition, problem)
 }
 
-func (t *trial) checkReads() {
+func (t *trial) checkReads(overGiants []result) {
 	vary := func(check Check, s setting, condition string) {
 		t.failIf(check, condition, difference(t.again(check, s), t.baseline, "otherwise"))
 	}
 	vary(Repeats, t.plain(), "called again, ")
-	vary(Stale, setting{t.device, false, nans, giants}, "if its outputs hold something else at first, ")
+	t.failIf(Stale, "if its outputs hold something else at first, ", difference(overGiants, t.baseline, "otherwise"))
 	vary(Overread, setting{t.device, false, giants, nans}, "if the memory around its inputs holds something else, ")
 	if t.has(func(l layout) bool { return l != dense }) {
 		vary(Layouts, setting{t.device, true, nans, nans}, "if its inputs are not contiguous, ")

@@ -3,9 +3,9 @@ package build
 import (
 	"fmt"
 	"os/exec"
-	"strings"
 
 	"github.com/goopgen/go-opgen/emit/frameworktarget"
+	"github.com/goopgen/go-opgen/internal/command"
 )
 
 // stableTorch is the oldest PyTorch with all of the stable ABI that frameworks/build.py asks for.
@@ -27,9 +27,9 @@ func WheelFacts(python string, framework frameworktarget.Framework) (tag, requir
 	const script = `import importlib.metadata as m, sys
 name = m.packages_distributions()[sys.argv[1]][0]
 print(name + "==" + m.version(name).partition("+")[0])`
-	output, err := exec.Command(python, "-I", "-c", script, string(framework)).CombinedOutput()
+	requirement, err = command.Output(exec.Command(python, "-I", "-c", script, string(framework)))
 	if err != nil {
-		return "", "", fmt.Errorf("finding the version of %s: %w\n%s", framework, err, output)
+		return "", "", fmt.Errorf("finding the version of %s: %w", framework, err)
 	}
-	return "py3-none", strings.TrimSpace(string(output)), nil
+	return "py3-none", requirement, nil
 }

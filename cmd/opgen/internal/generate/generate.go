@@ -29,7 +29,12 @@ type Run struct {
 	Log         io.Writer     // gets all else
 	Verbose     bool
 
-	Inputs []string // the files and folders that have been read, but for the config
+	read []string // files
+}
+
+// Inputs returns the files that have been read, but for the config, and the folders in which new ones would count.
+func (r *Run) Inputs() []string {
+	return slices.Concat(r.read, filetree.Folders(slices.Concat(r.Config.Specs, r.Config.Kernels)...))
 }
 
 // Load reads and checks the library, and logs its diagnostics.
@@ -55,14 +60,13 @@ func (r *Run) LoadQuietly() (*opgen.Library, error) {
 }
 
 func (r *Run) readSpecs() ([]*opgen.File, error) {
-	r.Inputs = filetree.Folders(slices.Concat(r.Config.Specs, r.Config.Kernels)...)
 	if r.Report.Errors() > 0 {
 		fmt.Fprint(r.Diagnostics, r.Report)
 		return nil, ErrReported
 	}
 	specs, err := yamlfile.Read(r.Config.Specs...)
 	for i := 0; i < len(specs) && err == nil; i++ {
-		r.Inputs = append(r.Inputs, specs[i].Path)
+		r.read = append(r.read, specs[i].Path)
 	}
 	return specs, err
 }
@@ -73,7 +77,7 @@ func (r *Run) load(specs []*opgen.File) (*opgen.Library, error) {
 		return nil, ErrReported
 	}
 	for _, imported := range lib.Imports {
-		r.Inputs = append(r.Inputs, lists.Map(imported.Ops, func(op *opgen.Op) string { return op.Pos.File.Path })...)
+		r.read = append(r.read, lists.Map(imported.Ops, func(op *opgen.Op) string { return op.Pos.File.Path })...)
 	}
 	return lib, nil
 }
@@ -96,12 +100,12 @@ func (r *Run) Generate() error {
 	if err != nil {
 		return err
 	}
-	r.Inputs = append(r.Inputs, kernels...)
+	r.read = append(r.read, kernels...)
 	if err := r.writeSources(specs); err != nil {
 		return err
 	}
 	headers, err := cxx.Build(r.Config, kernels, r.Log, r.Verbose)
-	r.Inputs = append(r.Inputs, headers...)
+	r.read = append(r.read, headers...)
 	return err
 }
 
